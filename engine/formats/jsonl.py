@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from rolelogic.errors import input_error
@@ -55,7 +55,10 @@ def _frame_record(sentence: Sentence, frame: Frame) -> dict[str, Any]:
         fields = _span_record({"role": argument.role}, sentence, argument)
         fields["score"] = rounded(argument.score)
         if sentence.entities and (own := sentence.entities_in(argument.start, argument.end)):
-            fields["entities"] = list(map(asdict, own))
+            fields["entities"] = [
+                {"type": e.type, "start": e.start, "end": e.end, "identifier": e.identifier}
+                for e in own
+            ]
         if argument.meaning:
             fields["meaning"] = argument.meaning
         arguments.append(fields)

@@ -1,7 +1,7 @@
 """What readers give and writers take: documents, their sentences, and frames over those."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from rolelogic.syntax.tree import Tree
@@ -97,6 +97,7 @@ class Entity:
     start: int
     end: int
     identifier: str = ""
+    score: float | None = field(default=None, compare=False)  # the tagger's, if it found the name
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ grammars are to read, "links" for the triggers and their arguments, and "wholes"
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
@@ -29,6 +29,14 @@ from rolelogic.tasks.event_wholes import Graph, whole_events
 from rolelogic.tasks.labeller import conflict
 
 _SENTENCES = 256  # that cross into Prolog at once
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A sentence's events, and the decisions of the stages that they were made of."""
+
+    events: Sequence[Event]
+    decisions: Sequence[Decision]
 
 
 class EventLabeller:
@@ -64,9 +72,9 @@ class EventLabeller:
         labels: Labels[EventDocument] = Labels([], [])
         given = self.prepared(documents)
         groups = [list(self.scenes(item)) for item in given]
-        found = self._events((scene for group in groups for scene in group), labels.conflicts)
+        found = self.readings((scene for group in groups for scene in group), labels.conflicts)
         for item, group in zip(given, groups, strict=True):
-            events = [event for sentence in islice(found, len(group)) for event in sentence]
+            events = [event for sentence in islice(found, len(group)) for event in sentence.events]
             triggers = dict.fromkeys([*item.triggers, *(event.trigger for event in events)])
             labels.documents.append(replace(item, events=events, triggers=list(triggers)))
         return labels
@@ -108,17 +116,20 @@ class EventLabeller:
                 scene = replace(scene, given=nodes)
             yield scene
 
-    def _events(self, waiting: Iterator[Scene], conflicts: list[str]) -> Iterator[list[Event]]:
+    def readings(self, waiting: Iterator[Scene], conflicts: list[str]) -> Iterator[Reading]:
         while scenes := list(islice(waiting, _SENTENCES)):
             decisions = self.reasoner.decide(self.link_problems(scenes))
             graphs = [Graph.of(decision.atoms, decision.scores) for decision in decisions]
             pairs = zip(scenes, graphs, strict=True)
             wholes = self._decide(s.evidence("wholes", **g.facts()) for s, g in pairs if g.types)
-            for scene, graph, decision in zip(scenes, graphs, decisions, strict=True):
-                decision = next(wholes) if graph.types else decision
+            for scene, graph, links in zip(scenes, graphs, decisions, strict=True):
+                decision = next(wholes) if graph.types else links
                 if decision.conflict:
                     conflicts.append(conflict(scene.sentence, decision, "events"))
-                yield [] if decision.conflict else whole_events(scene, graph, decision, self.schema)
+                    yield Reading([], ())
+                else:
+                    events = whole_events(scene, graph, decision, self.schema)
+                    yield Reading(events, (links, decision))
 
     def link_problems(self, scenes: Sequence[Scene]) -> list[Evidence]:
         """The evidence of the stage "links", with what the path grammars make of each path."""

@@ -19,7 +19,7 @@ def name_parts(scene: Scene, entities: Iterable[Entity]) -> list[Row]:
 
 
 def names(scene: Scene, decision: Decision) -> list[Entity]:
-    """A part that continues no name begins one."""
+    """A part that continues no name begins one. A name has the score of its weakest part."""
     parts = sorted((int(row[0]), str(row[1])) for n, row in decision.atoms if n == "name_part")
     runs: list[tuple[str, int, int]] = []
     for token, label in parts:
@@ -28,4 +28,8 @@ def names(scene: Scene, decision: Decision) -> list[Entity]:
             runs[-1] = kind, runs[-1][1], token
         else:
             runs.append((kind, token, token))
-    return [Entity(kind, *scene.characters(first, last)) for kind, first, last in runs]
+    scores = {row[0]: x for (_, row), x in zip(decision.atoms, decision.scores, strict=True)}
+    return [
+        Entity(kind, *scene.characters(a, b), score=min(scores[t] for t in range(a, b + 1)))
+        for kind, a, b in runs
+    ]

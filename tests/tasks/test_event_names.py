@@ -8,7 +8,7 @@ SCENE = bare_scene(Sentence("d", 0, TEXT, TEXT.split(), [0, 13, 21, 25]))
 
 
 def found(parts):
-    decision = Decision([("name_part", row) for row in parts], [], {}, [])
+    decision = Decision([("name_part", row) for row in parts], [1.0] * len(parts), {}, [])
     return [(e.type, TEXT[e.start : e.end]) for e in names(SCENE, decision)]
 
 
