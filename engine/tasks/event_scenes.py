@@ -20,6 +20,7 @@ from rolelogic.syntax.spelling import spelled
 
 EVIDENCE = (
     *("event_at", "event_score", "event_argument", "event_mark", "semantic_role", "signs_after"),
+    *("trigger_score", "link_score", "pair_score", "mark_score", "name_score"),
     *("sequence_span", "sequence_event", "sequence_link"),
     *("stage", "training", "form", "word", "lemma", "tag", "joint", "head", "relation"),
     *("anchor", "second_reading", "entity", "identifier", "extent", "in_entity"),
