@@ -1,6 +1,7 @@
 """Find the semantic roles of each sentence's predicates, or its biomedical events."""
 
 import argparse
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,9 +20,7 @@ from rolelogic.tasks.dispatch import (
 )
 
 if TYPE_CHECKING:
-    from rolelogic.runs.batches import Input
-    from rolelogic.runs.isolation import Labelled
-    from rolelogic.runs.run import Run
+    from rolelogic.runs.isolation import Job, Labelled
 
 _HTML = "html"
 # The other options decide the bytes of the output, and must stay the same for --resume.
@@ -48,7 +47,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="for events: take the triggers from the T lines of each text's .a2 or .ann",
     )
-    options.add_curation(parser)
+    for name, text in (
+        ("--dictionary", "names to find: tab-separated name, type and identifier"),
+        ("--role-rules", "for --format table: add a rule file to the roles that it draws on"),
+    ):
+        parser.add_argument(name, metavar="FILE", action="append", default=[], help=text)
+    parser.add_argument(
+        "--min-score",
+        metavar="X",
+        type=_finite,
+        help="leave out the statements, events or role arguments that score less",
+    )
     options.add_reading(parser)
     options.add_jobs(parser)
     parser.add_argument(
@@ -57,6 +66,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cluster", metavar="ADDRESS", help="label on the workers of this Dask scheduler"
     )
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a finite number")
+    return number
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,32 +93,16 @@ class _Job:
 
 def run(args: argparse.Namespace) -> int:
     from rolelogic.formats.inputs import files_of
-    from rolelogic.models.folder import ModelFolder
     from rolelogic.runs.batches import Input
-    from rolelogic.runs.run import Run, execute
+    from rolelogic.runs.plan import Plan
+    from rolelogic.runs.run import execute
 
-    model = ModelFolder.open(args.model)
-    task, name = task_of(model), model.manifest.task
-    if args.format == TABLE:
-        task = task_named(name := statement_task(model))
-    options.refuse_unused(args, TABLE, _HTML)
-    if args.format not in (
-        formats := [*task.streams, *task.folders, _HTML, *[TABLE] * (name == "events")]
-    ):
-        problem = f"{name} cannot be written as {args.format!r}"
-        raise RolelogicError(f"error: {problem}; choose --format from {', '.join(formats)}")
-    if args.format in task.folders and args.output in (None, "-"):
-        problem = f"{args.format} has files for each document"
-        raise RolelogicError(f"error: {problem}; name their folder with -o")
+    name = _task_name(args)
+    task = task_named(name)
     options.refuse_overwriting(
         args.output, [*args.inputs, *args.rules, *args.dictionary, *args.role_rules]
     )
     files = files_of(args.inputs, args.input_format)
-    # Mentions change where words and sentences end, and so the numbers of later sentences.
-    divisible = args.format in task.streams and not (args.given_triggers or args.dictionary)
-    source = Input(args.inputs, files, args.input_format, args.encoding, divisible)
-    if args.format == _HTML:
-        return execute(_report(args, source, name), args.output, resume=False)
     wanted = LabelOptions(
         args.model,
         args.rules,
@@ -114,29 +113,54 @@ def run(args: argparse.Namespace) -> int:
         args.role_rules,
     )
     labeller = task.labeller(wanted)
-    plan = Run(
-        source,
-        _Job(name, labeller, args.format),
+    job, header, footer = _writing(args, name, labeller)
+    # Mentions change where words and sentences end, and so the numbers of later sentences.
+    divisible = not (args.format in task.folders or args.given_triggers or args.dictionary)
+    plan = Plan(
+        Input(args.inputs, files, args.input_format, args.encoding, divisible),
+        job,
         name,
         labeller.models,
         {key: value for key, value in vars(args).items() if key not in _INCIDENTAL},
-        header=task.streams[args.format].header if args.format in task.streams else "",
-        folder=task.folders.get(args.format),
-        jobs=args.jobs,
-        cluster=args.cluster,
-        portable=partial(task.portable, wanted),
+        header,
+        footer,
+        task.folders.get(args.format),
+        args.jobs,
+        args.cluster,
+        partial(task.portable, wanted),
     )
     return execute(plan, args.output, args.resume)
 
 
-def _report(args: argparse.Namespace, source: "Input", name: str) -> "Run":
-    from rolelogic.inspection.tasks import open_task
-    from rolelogic.pages import report
-    from rolelogic.runs.run import Run
+def _task_name(args: argparse.Namespace) -> str:
+    """Of the task that writes this model's labels in this format, if there is one."""
+    from rolelogic.models.folder import ModelFolder
 
-    if args.resume or args.cluster:
-        problem = "html is for what a person reads, and has no --resume or --cluster"
-        raise RolelogicError(f"error: {problem}; choose another --format")
-    task = open_task(args.model, args.rules, args.encoding, args.given_triggers)
-    header, footer = report.frame(f"rolelogic: {name}")
-    return Run(source, report.Job(task), name, header=header, footer=footer, jobs=args.jobs)
+    model = ModelFolder.open(args.model)
+    task, name = task_of(model), model.manifest.task
+    if args.format == TABLE:
+        return statement_task(model)
+    if args.role_rules:
+        raise RolelogicError(f"error: --role-rules is for --format {TABLE}; use --rules")
+    formats = [*task.streams, *task.folders, _HTML, *[TABLE] * (name == "events")]
+    if args.format not in formats:
+        problem = f"{name} cannot be written as {args.format!r}"
+        raise RolelogicError(f"error: {problem}; choose --format from {', '.join(formats)}")
+    if args.format in task.folders and args.output in (None, "-"):
+        problem = f"{args.format} has files for each document"
+        raise RolelogicError(f"error: {problem}; name their folder with -o")
+    return name
+
+
+def _writing(
+    args: argparse.Namespace, name: str, labeller: Labelling[Any]
+) -> tuple["Job", str, str]:
+    """The job of the workers, and what comes before its texts and after them."""
+    if args.format == _HTML:
+        from rolelogic.inspection.tasks import inspecting
+        from rolelogic.pages import report
+
+        job = report.Job(inspecting(name, labeller, args.min_score))
+        return job, *report.frame(f"rolelogic: {name}")
+    stream = task_named(name).streams.get(args.format)
+    return _Job(name, labeller, args.format), stream.header if stream else "", ""

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rolelogic.errors import RolelogicError
-from rolelogic.models.workers import RARELY
+from rolelogic.models.pool import RARELY
 
 # A command's module is imported only when it is called, so its summary stands here.
 COMMANDS = {

@@ -1,12 +1,11 @@
 """The options that several commands share."""
 
 import argparse
-import math
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rolelogic.errors import RolelogicError, input_error
+from rolelogic.errors import input_error
 from rolelogic.models.workers import all_cores
 
 
@@ -34,36 +33,6 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     """`args.input_format` and `args.encoding`."""
     parser.add_argument("--input-format", metavar="F", help="default: recognised by content")
     parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
-
-
-def finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a finite number")
-    return number
-
-
-def add_curation(parser: argparse.ArgumentParser) -> None:
-    """`args.dictionary`, `args.min_score` and `args.role_rules`."""
-    for name, text in (
-        ("--dictionary", "names to find: tab-separated name, type and identifier"),
-        ("--role-rules", "for --format table: add a rule file to the roles that it draws on"),
-    ):
-        parser.add_argument(name, metavar="FILE", action="append", default=[], help=text)
-    parser.add_argument(
-        "--min-score",
-        metavar="X",
-        type=finite,
-        help="leave out the statements, events or role arguments that score less",
-    )
-
-
-def refuse_unused(args: argparse.Namespace, table: str, report: str) -> None:
-    """An option of `add_curation` that the format would ignore."""
-    if args.role_rules and args.format != table:
-        raise RolelogicError(f"error: --role-rules is for --format {table}; use --rules")
-    if args.format == report and (args.dictionary or args.min_score is not None):
-        problem = f"--format {report} takes no --dictionary or --min-score"
-        raise RolelogicError(f"error: {problem}; choose another format")
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:

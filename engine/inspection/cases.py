@@ -57,6 +57,7 @@ class Case(ABC):
     subject: Subject
     trigger: str | None = None
     sequel: "Case | None" = None  # a later problem of the sentence, which this one's labels set
+    least: float | None = None  # the score under which labels are left out
 
     LINK: ClassVar[str]  # the hidden predicate of links
     TYPE: ClassVar[str | None] = None  # that of types, if triggers are decided too
@@ -141,7 +142,12 @@ class Case(ABC):
 
     @property
     def labels(self) -> list[int]:
-        return [atom for atom in self.atoms if self.inspection.world[atom]]
+        true = [atom for atom in self.atoms if self.inspection.world[atom]]
+        return true if self.least is None else [a for a in true if self.reaches(a, self.least)]
+
+    def reaches(self, atom: int, least: float) -> bool:
+        """Whether `--min-score` keeps this label."""
+        return round(float(self.inspection.scores[atom]), 3) >= least
 
     def is_label(self, predicate: str) -> bool:
         return predicate in (self.LINK, self.TYPE)
@@ -186,6 +192,7 @@ class Task(ABC):
     """A loaded model, with the way from documents to its problems."""
 
     loaded: Loaded
+    least: float | None = None  # as `--min-score`
     EVIDENCE: ClassVar[Mapping[str, Sequence[Set[str]]]]  # as `checker.diagnose` takes it
     QUERIES: ClassVar[Sequence[str]]
     DEPENDENCIES: ClassVar[bool] = False  # whether it needs them of the parser

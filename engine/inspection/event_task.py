@@ -20,8 +20,8 @@ from rolelogic.inspection.rules import rows_of
 from rolelogic.language.formulae import Value
 from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision, Reasoner
-from rolelogic.syntax.document import Document
-from rolelogic.syntax.events import EventDocument
+from rolelogic.syntax.document import Document, Entity
+from rolelogic.syntax.events import Event, EventDocument
 from rolelogic.tasks import event_corpus, event_schema, event_task
 from rolelogic.tasks.event_grammars import symbols
 from rolelogic.tasks.event_labeller import EventLabeller
@@ -121,6 +121,29 @@ class _SceneCase(Case):
         entities = [i for i in self.scene.entities if head - 1 in range(*self.span(i))]
         return [*entities, head, head + len(self.scene.tags)]
 
+    @cached_property
+    def events(self) -> list[Event]:
+        """The whole events of the sentence, less those that score under `least`."""
+        k, least = self.problem // 2, self.least
+        graph, decision = self.batch.graphs[k], self.batch.decisions[2 * k + 1]
+        if decision.conflict or not graph.types:
+            return []
+        events = whole_events(self.scene, graph, decision, self.batch.labeller.schema)
+        return [e for e in events if least is None or round(e.score or 0, 3) >= least]
+
+    def reaches(self, atom: int, least: float) -> bool:
+        """A type, a link or a mark stays with the events that have it."""
+        t, i, _ = self.parts(atom)
+        own = [event for event in self.events if self._stands_for(t, event)]
+        targets = (item.target for event in own for item in event.arguments)
+        return bool(own) if i == t else any(self._stands_for(i, target) for target in targets)
+
+    def _stands_for(self, node: int, target: Entity | Event) -> bool:
+        if node in self.scene.entities or isinstance(target, Entity):
+            return self.scene.entities.get(node) == target
+        kind = self.batch.graphs[self.problem // 2].types.get(node, ("",))[0]
+        return kind == target.type and self.scene.token(node) in self.scene.tokens(target.trigger)
+
     def _is_mark(self, role: str) -> bool:
         predicate = self.inspection.program.predicates.get("mark")
         return predicate is not None and (role,) in predicate.facts
@@ -190,14 +213,12 @@ class WholeCase(_SceneCase):
                 yield _MARK, [(t, i, role)]
 
     def outcome(self) -> Iterator[str]:
-        sentence, batch = self.scene.sentence, self.batch
-        graph, decision = batch.graphs[self.problem // 2], batch.decisions[self.problem]
-        if graph.types and not decision.conflict:
-            events = whole_events(self.scene, graph, decision, batch.labeller.schema)
+        sentence = self.scene.sentence
+        if self.events:
             alone = Document(
                 sentence.document, sentence.text, [sentence], start=sentence.offsets[0]
             )
-            lines = event_readable.write(EventDocument(alone, events)).split("\n")[2:]
+            lines = event_readable.write(EventDocument(alone, self.events)).split("\n")[2:]
             yield from (line.removeprefix("  ") for line in lines if line)
 
 
@@ -256,10 +277,11 @@ class EventTask(Task):
         wholes = [s.evidence("wholes", **g.facts()) for s, g in zip(scenes, graphs, strict=True)]
         problems = [problem for pair in zip(links, wholes, strict=True) for problem in pair]
         inspection = Inspection(labeller.reasoner, problems)
-        batch, found = _Batch(inspection, labeller, graphs), list[Case]()
+        batch, found, least = _Batch(inspection, labeller, graphs), list[Case](), self.least
         for k, subject in enumerate(subjects):
-            sequel = WholeCase(inspection, 2 * k + 1, subject, trigger, batch=batch)
-            found += [LinkCase(inspection, 2 * k, subject, trigger, sequel, batch=batch), sequel]
+            sequel = WholeCase(inspection, 2 * k + 1, subject, trigger, None, least, batch=batch)
+            first = LinkCase(inspection, 2 * k, subject, trigger, sequel, least, batch=batch)
+            found += [first, sequel]
         return found
 
     def counts(self, cases: Sequence[Case]) -> Counts:
@@ -284,6 +306,7 @@ def _subject(scene: Scene) -> Subject:
     sentence, base = scene.sentence, scene.sentence.offsets[0]
     text = sentence.text[scene.tree.starts[0] - base :]
     cut = replace(sentence, text=text, words=words, offsets=scene.tree.starts, tree=None)
+    cut = replace(cut, entities=list(scene.entities.values()))
     return Subject(cut, scene.evidence("links"), detail=scene)
 
 

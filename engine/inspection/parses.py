@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from rolelogic.models.release import release
 from rolelogic.syntax.document import Dependencies, Document, Sentence
 from rolelogic.syntax.tree import Tree
 from rolelogic.tasks.labeller import with_trees
@@ -100,10 +100,7 @@ class ParseCache:
 @cache
 def _version() -> bytes:
     """Of the parser's code and its model."""
-    folder, digest = Path(str(files("rolelogic.syntax"))), sha256()
-    for path in sorted([*folder.glob("*.py"), *folder.glob("model/*")]):
-        digest.update(path.read_bytes())
-    return digest.digest()
+    return release("syntax").encode()
 
 
 def _key(document: Document, dependencies: bool) -> str:

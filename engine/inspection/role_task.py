@@ -46,13 +46,13 @@ class RoleTask(Task):
     EVIDENCE, QUERIES = EVIDENCE_TRAITS, roles.QUERIES
 
     def __init__(self, labeller: Labeller) -> None:
-        self.loaded = labeller.loaded
+        self._labeller, self.loaded = labeller, labeller.loaded
 
     def subjects(
         self, documents: Sequence[Document], parse: Parse, reasoner: Reasoner | None = None
     ) -> Iterator[Subject]:
         patterns = patterns_of((reasoner or self.loaded).program, self.loaded.sources)
-        for document in map(with_entities, parse(documents, False)):
+        for document in map(with_entities, parse(self._labeller.named(documents), False)):
             yield from (
                 Subject(*with_matches(s, patterns)) for s in document.sentences or () if s.tree
             )
@@ -74,7 +74,8 @@ class RoleTask(Task):
         reasoner: Reasoner | None = None,
     ) -> list[Case]:
         inspection = Inspection(reasoner or self.reasoner, [one.evidence for one in subjects])
-        return [RoleCase(inspection, k, one, trigger) for k, one in enumerate(subjects)]
+        numbered = enumerate(subjects)
+        return [RoleCase(inspection, k, one, trigger, least=self.least) for k, one in numbered]
 
     def counts(self, cases: Sequence[Case]) -> Counts:
         inspection = cases[0].inspection

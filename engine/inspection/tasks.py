@@ -3,22 +3,25 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from rolelogic.inspection.cases import Task
 from rolelogic.models.folder import ModelFolder
-from rolelogic.tasks.dispatch import LabelOptions, task_of
+from rolelogic.tasks.dispatch import Labelling, LabelOptions, task_of
 
 _MODULES = {"roles": "role_task", "events": "event_task"}
 
 
 def open_task(
-    model: str | Path = "roles",
-    rules: Sequence[str | Path] = (),
-    encoding: str = "utf-8",
-    given_triggers: bool = False,
+    model: str | Path = "roles", rules: Sequence[str | Path] = (), encoding: str = "utf-8"
 ) -> Task:
     folder = ModelFolder.open(model)
-    task = task_of(folder)
-    kind = import_module(f"rolelogic.inspection.{_MODULES[folder.manifest.task]}").TASK
-    opened: Task = kind(task.labeller(LabelOptions(model, rules, given_triggers, encoding)))
-    return opened
+    labeller = task_of(folder).labeller(LabelOptions(model, rules, encoding=encoding))
+    return inspecting(folder.manifest.task, labeller)
+
+
+def inspecting(name: str, labeller: Labelling[Any], least: float | None = None) -> Task:
+    """The task of this name, at work with a labeller of its own kind."""
+    task: Task = import_module(f"rolelogic.inspection.{_MODULES[name]}").TASK(labeller)
+    task.least = least
+    return task

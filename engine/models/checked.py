@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -17,6 +16,7 @@ from platformdirs import user_cache_path
 from rolelogic.errors import RolelogicError
 from rolelogic.language.program import Program
 from rolelogic.language.sources import Sources, read_text, shown_name
+from rolelogic.models.release import release
 
 Checked = tuple[Sources, Program]
 _KEPT = 8
@@ -36,10 +36,8 @@ def cached(key: object, check: Callable[[], Checked]) -> Checked:
 
 
 def _name(key: object) -> str:
-    folders = (Path(str(files(f"rolelogic.{name}"))) for name in ("language", "grammars", "models"))
-    code = sorted(path for folder in folders for path in folder.iterdir() if path.is_file())
-    stamps = [(path, path.stat().st_mtime_ns) for path in code]
-    return sha256(ascii((sys.version, stamps, key)).encode()).hexdigest()[:32]
+    code = release("language", "grammars", "models")
+    return sha256(ascii((sys.version, __file__, code, key)).encode()).hexdigest()[:32]
 
 
 def _read(path: Path) -> Checked | None:

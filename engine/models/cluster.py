@@ -13,8 +13,8 @@ from typing import Any
 import distributed
 
 from rolelogic.errors import RolelogicError
+from rolelogic.models.pool import RARELY, Died
 from rolelogic.models.release import release
-from rolelogic.models.workers import RARELY, Died
 
 _CONNECTING = 10  # seconds
 _RECOUNT = 2  # seconds between two counts of the workers, which come and go
@@ -42,13 +42,14 @@ class Cluster:
                 self._size, self._counted = len(self._client.nthreads()), time.monotonic()
         return max(self._size, 1)
 
-    def assign(self, job: bytes) -> None:
+    def assign(self, job: Callable[[Any], Any]) -> None:
         """The scheduler hands a plugin to every worker, also to those that join later."""
         self._withdraw()
         self._name = f"rolelogic-{uuid.uuid4().hex}"
+        plugin = _Job(self._name, pickle.dumps(job), release())
         with self._connected():
             try:
-                self._client.register_plugin(_Job(self._name, job, release()), name=self._name)
+                self._client.register_plugin(plugin, name=self._name)
             except ImportError as error:
                 remedy = "install this release of rolelogic for the scheduler and every worker"
                 raise RolelogicError(f"error: on the cluster: {error}; {remedy}") from None

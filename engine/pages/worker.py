@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from rolelogic.errors import RolelogicError
-from rolelogic.models.workers import RARELY
+from rolelogic.models.pool import RARELY
 from rolelogic.pages.session import Reply, Session, Setup
 from rolelogic.syntax.document import Document
 

@@ -11,6 +11,7 @@ from rolelogic.syntax.document import Document
 from rolelogic.syntax.pieces import pieces
 from rolelogic.tasks.labeller import BATCH_CHARACTERS
 
+Position = tuple[int, int]  # a file's number, and how many of its records have been read
 _FAULT = 200  # the characters of a batch that a fault stands for
 
 
@@ -18,7 +19,7 @@ _FAULT = 200  # the characters of a batch that a fault stands for
 class Batch:
     documents: list[Document] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # found in reading
-    end: tuple[int, int] = (0, 0)  # a file's number, and how many of its records have been read
+    end: Position = (0, 0)
 
     def changed(self, change: Callable[[Document], Document]) -> "Batch":
         batch = Batch([], list(self.faults), self.end)
@@ -36,7 +37,7 @@ class Input:
     encoding: str
     divisible: bool = False  # a long text may be labelled in pieces
 
-    def batches(self, start: tuple[int, int]) -> Iterator[Batch]:
+    def batches(self, start: Position) -> Iterator[Batch]:
         """Those that follow the batch with the end `start`. Earlier files are not opened."""
         batch, size = Batch(), 0
         for number in range(start[0], len(self.files)):

@@ -9,7 +9,8 @@ from typing import Any
 from rolelogic.errors import RolelogicError
 from rolelogic.formats.faults import Fault
 from rolelogic.language.diagnostics import RuleError
-from rolelogic.models.workers import Died, Workers
+from rolelogic.models.pool import Died
+from rolelogic.models.workers import Workers
 from rolelogic.runs.batches import Batch
 from rolelogic.syntax.document import Document
 

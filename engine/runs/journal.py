@@ -3,28 +3,32 @@
 output       the text so far; for a format of many files, the labelled documents
 skipped      the messages so far
 state.json   what the run depends on, and how much of those two files is safely on the disk
+lock         held by the run
 """
 
 import errno
 import fcntl
 import json
 import os
+import re
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from rolelogic.errors import input_error
+from rolelogic.runs.batches import Position
 
 OUTPUT, SKIPPED, _STATE = "output", "skipped", "state.json"
+HEADING = b"# rolelogic left these out:\n"
 _EVERY = 1.0  # seconds between two checkpoints, at least
 
 
 @dataclass(slots=True)
 class Progress:
-    position: tuple[int, int] = (0, 0)  # the end of the last batch
+    position: Position = (0, 0)  # the end of the last batch
     documents: int = 0
     sentences: int = 0
     faults: dict[str, int] = field(default_factory=dict)  # by kind
@@ -48,8 +52,9 @@ class Journal:
         if any(path.is_symlink() for path in (folder, *folder.iterdir())):
             raise input_error(folder, None, "this is a link or holds one; delete it")
         self.files = {name: open(folder / name, "ab") for name in (OUTPUT, SKIPPED)}  # noqa: SIM115
-        try:
-            fcntl.flock(self.files[SKIPPED], fcntl.LOCK_EX | fcntl.LOCK_NB)
+        self._lock = open(folder / "lock", "ab")  # noqa: SIM115
+        try:  # Unlike that of flock, this lock does not pass to the workers, which may end later.
+            fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
             if error.errno in (errno.EAGAIN, errno.EACCES):  # Some file systems have no locks.
                 self.close()
@@ -73,7 +78,14 @@ class Journal:
         if checkpoint is None:
             (self.folder / _STATE).unlink(missing_ok=True)
         for name, file in self.files.items():
-            file.truncate(checkpoint.sizes[name] if checkpoint else 0)
+            file.seek(file.truncate(checkpoint.sizes[name] if checkpoint else 0))
+
+    def note(self, messages: Iterable[str]) -> None:
+        """What was left out, a line each."""
+        file = self.files[SKIPPED]
+        for message in messages:
+            line = re.sub(r"\s*[\r\n]\s*", " ", message) + "\n"
+            file.write(HEADING * (file.tell() == 0) + line.encode(errors="replace"))
 
     def save(self, basis: Mapping[str, str], progress: Progress) -> None:
         """The files reach the disk before the state that counts on them."""
@@ -94,7 +106,7 @@ class Journal:
             os.fsync(file.fileno())
 
     def close(self) -> None:
-        for file in self.files.values():
+        for file in (*self.files.values(), self._lock):
             with suppress(OSError):  # On a full disk, what is left in the buffer is lost.
                 file.close()
 

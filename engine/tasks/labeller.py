@@ -43,9 +43,7 @@ class Labeller:
 
     def label(self, documents: Sequence[Document]) -> Labels[Document]:
         """Sentences and trees that the documents lack come from the parser."""
-        if self._dictionary:
-            documents = list(map(self._dictionary.under, documents))
-        documents = with_trees(documents)
+        documents = with_trees(self.named(documents))
         waiting = (s for document in documents for s in document.sentences or () if s.tree)
         decisions = self._decisions(waiting)
         labels: Labels[Document] = Labels([], [])
@@ -60,6 +58,10 @@ class Labeller:
                 sentences.append(sentence)
             labels.documents.append(replace(document, sentences=sentences))
         return labels
+
+    def named(self, documents: Sequence[Document]) -> Sequence[Document]:
+        """With the names of the dictionary among their entities."""
+        return list(map(self._dictionary.under, documents)) if self._dictionary else documents
 
     def _decisions(self, sentences: Iterator[Sentence]) -> Iterator[tuple[Sentence, Decision]]:
         patterns = patterns_of(self.loaded.program, self.loaded.sources)

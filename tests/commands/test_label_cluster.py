@@ -61,14 +61,16 @@ def test_the_model_the_rules_and_the_annotation_travel(cli, cluster):
     Path("in/a.a2").write_text(
         "T10\tPositive_regulation 4 11\tinduces\nT11\tPhosphorylation 16 31\tphosphorylation\n"
     )
-    for more in (["--format", "jsonl"], ["--format", "bionlp", "-o", "out"]):
-        command = ["label", "in", "--model", "m", "--given-triggers", *more]
+    Path("names.tsv").write_text("STAT3\tProtein\tHGNC:11364\n")
+    options = ["--model", "m", "--given-triggers", "--dictionary", "names.tsv", "--format"]
+    for more in (["html"], ["table"], ["bionlp", "-o", "out"]):
+        command = ["label", "in", *options, *more]
         there = cli(*command, "--cluster", cluster[0])
         assert there[::2] == (0, "")
         if "out" in more:
             assert "Theme:T9" in Path("out/a.a2").read_text()
         else:
-            assert there == cli(*command)
+            assert there == cli(*command) and "HGNC:11364" in there[1]
 
 
 def test_a_worker_killed_on_the_way_changes_nothing(cli, cluster, monkeypatch):

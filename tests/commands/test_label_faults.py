@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -112,3 +113,17 @@ def test_a_run_in_which_everything_fails_stops_early(cli, failing):
     Path("a.jsonl").write_text("".join(record(k, "It is poison.") for k in range(50)))
     status, err = label(cli, "a.jsonl")
     assert status == 1 and "3 documents in a row" in err and os.listdir() == ["a.jsonl"]
+
+
+def test_a_crash_with_one_job_costs_only_its_document(cli, monkeypatch):
+    label_well = Labeller.label
+
+    def crashing(self, documents):
+        if any("poison" in document.text for document in documents):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return label_well(self, documents)
+
+    monkeypatch.setattr(Labeller, "label", crashing)
+    Path("a.jsonl").write_text(record(1, "It is poison.") + record(2))
+    status, err = label(cli, "a.jsonl")
+    assert status == 3 and labelled("out") == ["2"] and "[skipped document 1]" in err

@@ -12,8 +12,6 @@ import pytest
 
 from rolelogic.models.folder import library
 from rolelogic.runs import batches, journal, run
-from rolelogic.tasks.event_labeller import EventLabeller
-from rolelogic.tasks.labeller import Labeller
 
 TREE = "(S (NP (NN IL-{})) (VP (VBZ binds) (NP (PRP it))))\n"
 STATE = Path(".out.unfinished/state.json")
@@ -36,16 +34,15 @@ def interrupt(cli, monkeypatch):
         Path(f"in/{name}.jsonl").write_text("\n".join(lines))
 
     def until(n, *arguments):
-        calls = iter(range(1, 1000))
+        calls, note = iter(range(1, 1000)), journal.Journal.note
+
+        def note_or_stop(self, messages):
+            note(self, messages)
+            if next(calls) == n:
+                raise KeyboardInterrupt
+
         with monkeypatch.context() as patch:
-            for kind in (Labeller, EventLabeller):
-
-                def label(self, documents, own=kind.label):
-                    if next(calls) == n:
-                        raise KeyboardInterrupt
-                    return own(self, documents)
-
-                patch.setattr(kind, "label", label)
+            patch.setattr(journal.Journal, "note", note_or_stop)
             status, _, err = cli(*arguments, "-o", "out")
         assert status == 130 and "go on with --resume" in err
 
@@ -57,7 +54,10 @@ def contents(path):
     return {p.name: p.read_bytes() for p in path.iterdir()} if path.is_dir() else path.read_bytes()
 
 
-@pytest.mark.parametrize("more", [[], ["--model", "events", "--format", "brat"]])
+@pytest.mark.parametrize(
+    "more",
+    [[], ["--format", "html"], *(["--model", "events", "--format", f] for f in ("brat", "table"))],
+)
 def test_a_resumed_run_gives_the_bytes_of_an_unbroken_one(cli, interrupt, more):
     assert cli(*COMMAND, *more, "-o", "whole")[0] == 3
     interrupt(2, *COMMAND, *more)
@@ -79,9 +79,11 @@ def test_a_change_is_refused_and_costs_nothing(cli, interrupt):
     Path("more.mln").write_text("// one")
     command = [*COMMAND, "--model", "m", "--rules", "my.mln"]
     interrupt(2, *command)
-    for name, part in [("in/b.jsonl", "input"), ("more.mln", "rules"), ("m/weights.npz", "model")]:
+    changes = [("in/a.jsonl", "input"), ("in/b.jsonl", "input")]
+    changes += [("more.mln", "rules"), ("m/weights.npz", "model")]
+    for name, part in changes:
         old = Path(name).read_bytes()
-        Path(name).write_bytes(old + b" ")
+        Path(name).write_bytes(old.replace(b"IL", b"Il") if "/a." in name else old + b" ")
         status, _, err = cli(*command, "-o", "out", "--resume")
         assert status == 1 and f"a change in the {part};" in err
         Path(name).write_bytes(old)
