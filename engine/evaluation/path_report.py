@@ -8,7 +8,7 @@ from pathlib import Path
 from rolelogic.evaluation.path_study import Study
 from rolelogic.evaluation.roles import Counts
 from rolelogic.evaluation.significance import paired_t
-from rolelogic.formats.brat_roles import file_stem
+from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.formats.tsv import cell
 from rolelogic.paths.experiment import BASELINE, Configuration
 from rolelogic.paths.model_text import format_model

@@ -10,6 +10,7 @@ from rolelogic.evaluation.roles import aligned
 from rolelogic.formats import brat_roles, conll, jsonl, propbank, props
 from rolelogic.formats.inputs import find_files, recognise
 from rolelogic.formats.passages import warn
+from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.formats.textfile import beside, display_name, lines_of, read_pieces, read_text, stem
 from rolelogic.syntax.document import Document, Sentence
 
@@ -78,15 +79,15 @@ def _over(
     sentences: Iterator[Sentence], files: Sequence[str | Path], encoding: str
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """Each sentence, and the same words with the roles of the brat file of its document."""
-    paths = {brat_roles.file_stem(stem(file)): Path(file) for file in files}
+    paths = {file_stem(stem(file)): Path(file) for file in files}
     for document, group in groupby(sentences, lambda sentence: sentence.document):
         own = list(group)
         if "" in own[0].words:
             problem = "props have no words to find in brat's text; compare brat with jsonl"
             raise input_error(own[0].origin, None, problem)
-        path = paths.pop(brat_roles.file_stem(document), None)
+        path = paths.pop(file_stem(document), None)
         if path is None:
-            problem = f"the brat side has no {brat_roles.file_stem(document)}.txt for this document"
+            problem = f"the brat side has no {file_stem(document)}.txt for this document"
             raise input_error(own[0].origin, None, f"{problem}; give both the same documents")
         other, lost = brat_roles.read_roles(path, Document(document, "", own), encoding)
         if lost.words:

@@ -3,6 +3,7 @@
 T3  Binding 4 9  binds
 E1  Binding:T3 Theme:T1 Theme2:T2
 M1  Negation E1
+N1  Reference T1 UniProt:P01375  TNF
 """
 
 from collections import Counter
@@ -10,9 +11,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
-from rolelogic.errors import input_error
-from rolelogic.formats.brat_roles import file_stem
-from rolelogic.syntax.document import Document, Entity
+from rolelogic.formats.standoff_writing import (
+    OVERLAP,
+    Stems,
+    append,
+    file_stem,
+    mention_line,
+    reference_lines,
+    type_name,
+)
+from rolelogic.syntax.document import Entity
 from rolelogic.syntax.events import (
     ANY_EVENT,
     Event,
@@ -38,9 +46,12 @@ def standoff_lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
     def declare(mentions: Iterable[Entity | Trigger]) -> Iterator[str]:
         for mention in dict.fromkeys(mentions):
             ids[mention] = ids.get(mention) or next(fresh)
-            yield f"{ids[mention]}\t{_name(mention.type)} {_span(document, mention, brat)}\n"
+            span = mention.start, mention.end
+            yield mention_line(ids[mention], mention.type, document, *span, fragments=brat)
 
     given = "".join(declare(document.entities))
+    keys = {entity: ids[entity] for entity in document.entities}
+    given += "".join(reference_lines(document, keys.items(), count(1)))
     mentioned = [argument.target for event in events for argument in event.arguments]
     mentioned += [entity for group in found.equivalences for entity in group]
     others = [item for item in mentioned if isinstance(item, Entity) and item not in ids]
@@ -52,7 +63,7 @@ def standoff_lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
     written: dict[tuple[str, ...], str] = {}
     marks: dict[str, None] = {}
     for event in events:
-        head = f"{_name(event.type)}:{ids[event.trigger]}"
+        head = f"{type_name(event.type)}:{ids[event.trigger]}"
         key = (head, *sorted(f"{item.role}:{ids[item.target]}" for item in event.arguments))
         if key not in written:
             written[key] = f"E{len(written) + 1}"
@@ -62,53 +73,41 @@ def standoff_lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
             if holds:
                 marks[f"{mark} {ids[event]}"] = None
     lines += (f"{'A' if brat else 'M'}{n}\t{mark}\n" for n, mark in enumerate(marks, 1))
-    if brat:
-        named = [(e, x) for e in document.entities for x in e.identifier.split("|") if x.strip()]
-        for n, (entity, name) in enumerate(named, 1):
-            words = " ".join(found.text(entity).split())
-            lines.append(f"N{n}\tReference {ids[entity]} {'_'.join(name.split())}\t{words}\n")
     return given, "".join(lines)
 
 
 def write(documents: Iterable[EventDocument], folder: Path) -> None:
     """An `.a2` for each document, with its `.a1` and `.txt` unless the input's `.a1` serves."""
-    for name, found in _named(documents):
-        given, answers = standoff_lines(found)
-        _save(folder / f"{name}.a2", answers)
-        document = found.document
-        if not (document.entities and found.entity_ids.keys() >= set(document.entities)):
-            _save(folder / f"{name}.a1", given)
-            _save(folder / f"{name}.txt", document.text)
+    stems = Stems()
+    for found in documents:
+        document, (given, answers) = found.document, standoff_lines(found)
+        name = stems.new(document.id)
+        append(folder / f"{name}.a2", answers)
+        known = [e in found.entity_ids and not e.identifier for e in document.entities]
+        if not (known and all(known) and name == file_stem(document.id)):
+            append(folder / f"{name}.a1", given)
+            append(folder / f"{name}.txt", document.text)
 
 
 def write_brat(documents: Iterable[EventDocument], folder: Path) -> None:
     """A `.txt` and an `.ann` for each document, and an `annotation.conf` that allows them."""
     entity_types: set[str] = set()
     event_types: dict[str, dict[str, set[str]]] = {}
-    for name, found in _named(documents):
-        _save(folder / f"{name}.txt", found.document.text)
-        _save(folder / f"{name}.ann", "".join(standoff_lines(found, brat=True)))
+    stems = Stems()
+    for found in documents:
+        name = stems.new(found.document.id)
+        append(folder / f"{name}.txt", found.document.text)
+        append(folder / f"{name}.ann", "".join(standoff_lines(found, brat=True)))
         events = inner_first(found.events)
-        entity_types.update(_name(entity.type) for entity in found.document.entities)
+        entity_types.update(type_name(entity.type) for entity in found.document.entities)
         for trigger in (*found.triggers, *(event.trigger for event in events)):
-            event_types.setdefault(_name(trigger.type), {})
+            event_types.setdefault(type_name(trigger.type), {})
         roles = {argument.role for event in events for argument in event.arguments}
         for (event_type, role), kinds in observed_schema(links(events, roles)).items():
-            event_types[_name(event_type)].setdefault(_name(role), set()).update(map(_name, kinds))
-            entity_types.update(map(_name, kinds - {ANY_EVENT}))
-    _save(folder / "annotation.conf", _configuration(entity_types, event_types))
-
-
-def _named(documents: Iterable[EventDocument]) -> Iterator[tuple[str, EventDocument]]:
-    used: set[str] = set()
-    for found in documents:
-        document = found.document
-        name = file_stem(document.id)
-        if name.casefold() in used:
-            problem = f"an earlier document would also be written as {name}; give each its own id"
-            raise input_error(document.origin or document.id, None, problem)
-        used.add(name.casefold())
-        yield name, found
+            taken = event_types[type_name(event_type)].setdefault(type_name(role), set())
+            taken.update(map(type_name, kinds))
+            entity_types.update(map(type_name, kinds - {ANY_EVENT}))
+    append(folder / "annotation.conf", _configuration(entity_types, event_types))
 
 
 def _arguments(event: Event, ids: Mapping[Entity | Trigger | Event, str]) -> Iterator[str]:
@@ -119,35 +118,15 @@ def _arguments(event: Event, ids: Mapping[Entity | Trigger | Event, str]) -> Ite
             free = (str(n) if n > 1 else "" for n in count(1))
             number = next(n for n in free if not taken[item.role, n])
             taken[item.role, number] += 1
-        yield f"{_name(item.role)}{number}:{ids[item.target]}"
-
-
-def _span(document: Document, mention: Entity | Trigger, brat: bool) -> str:
-    """brat wants a fragment for each line that a mention covers; BioNLP knows no fragments."""
-    text = document.text[mention.start - document.start : mention.end - document.start]
-    fragments, start = [], mention.start
-    for line in text.splitlines(keepends=True) if brat else ():
-        if content := line.splitlines()[0]:
-            fragments.append(f"{start} {start + len(content)}")
-        start += len(line)
-    quoted = " ".join(filter(None, text.splitlines())).replace("\t", " ")
-    return f"{';'.join(fragments) or f'{mention.start} {mention.end}'}\t{quoted}"
-
-
-def _name(name: str) -> str:
-    return "_".join(name.replace(":", " ").split())
+        yield f"{type_name(item.role)}{number}:{ids[item.target]}"
 
 
 def _configuration(entities: Iterable[str], events: Mapping[str, Mapping[str, set[str]]]) -> str:
     lines = ["[entities]", *sorted(entities), "", "[relations]"]
     lines += ["Equiv\tArg1:<ENTITY>, Arg2:<ENTITY>, <REL-TYPE>:symmetric-transitive"]
-    lines += ["<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>", "", "[events]"]
+    lines += [OVERLAP, "", "[events]"]
     for event_type, roles in sorted(events.items()):
         arguments = (f"{role}*:{'|'.join(sorted(kinds))}" for role, kinds in sorted(roles.items()))
         lines.append(f"{event_type}\t{', '.join(arguments)}".rstrip())
     lines += ["", "[attributes]", "Negation\tArg:<EVENT>", "Speculation\tArg:<EVENT>"]
     return "\n".join(lines) + "\n"
-
-
-def _save(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8", newline="")

@@ -1,4 +1,4 @@
-"""Semantic roles in brat's standoff format.
+"""Semantic roles read from brat's standoff format.
 
 T1  Predicate 4 13  activates
 T2  Argument 0 3    TNF
@@ -10,7 +10,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 
 from rolelogic.errors import input_error
@@ -20,13 +19,12 @@ from rolelogic.formats.propbank import TREE_SUFFIXES
 from rolelogic.formats.standoff import Mention, Standoff
 from rolelogic.formats.standoff import read as read_standoff
 from rolelogic.formats.textfile import beside, read_lines, read_text, stem
-from rolelogic.syntax.document import Argument, Document, Frame, Sentence
+from rolelogic.syntax.document import Document, Frame
 
 Span = tuple[int, int]
 
 _LOOK_AHEAD = 200  # characters of text, such as a heading, that the trees may leave out
 _QUOTES = re.compile("``|''|[\"“”]")
-_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _NOTE = re.compile(r"(?:head=(-?\d{1,6}) )?lemma=(.*)")
 
 
@@ -180,70 +178,3 @@ def _unnumbered(role: str) -> str:
 def _pieces(role: str, runs: Sequence[Span]) -> Iterator[tuple[int, int, str]]:
     further = "C-" + role.removeprefix("C-")
     return ((*run, further if k else role) for k, run in enumerate(runs))
-
-
-def file_stem(document: str) -> str:
-    """A document's id as a file name that stays in its folder, on any system."""
-    safe = re.sub(r"[^\w.-]|^[.-]", "_", document) or "_"
-    return safe.encode()[-200:].decode(errors="ignore")
-
-
-def write(documents: Iterable[Document], folder: Path) -> None:
-    """Write a `.txt` and an `.ann` for each labelled document, and brat's `annotation.conf`."""
-    roles: set[str] = set()
-    used: set[str] = set()
-    repeats = count(2)
-    name, numbers = "", count(1)
-    for document in documents:
-        if not (name and document.start):
-            name, numbers = file_stem(document.id), count(1)
-            while name.casefold() in used:
-                name = f"{file_stem(document.id)}-{next(repeats)}"
-            used.add(name.casefold())
-        lines: list[str] = []
-        for sentence in document.sentences or ():
-            for frame in sentence.frames or ():
-                lines += _frame_lines(sentence, frame, numbers)
-                roles.update(_role_name(argument.role) for argument in frame.arguments)
-        for suffix, content in ((".txt", document.text), (".ann", "".join(lines))):
-            with open(folder / (name + suffix), "a", encoding="utf-8", newline="") as file:
-                file.write(content)
-    (folder / "annotation.conf").write_text(_configuration(roles), encoding="utf-8")
-
-
-def _frame_lines(sentence: Sentence, frame: Frame, numbers: Iterator[int]) -> Iterator[str]:
-    event = next(numbers)
-    yield _mention_line(event, "Predicate", sentence, frame)
-    links = [f"Predicate:T{event}"]
-    for argument in frame.arguments:
-        number = next(numbers)
-        yield _mention_line(number, "Argument", sentence, argument)
-        links.append(f"{_role_name(argument.role)}:T{number}")
-    yield f"E{event}\t{' '.join(links)}\n"
-    head = f"head={frame.head - frame.start} " if frame.head != frame.start else ""
-    if head or frame.lemma:
-        yield f"#{event}\tAnnotatorNotes E{event}\t{head}lemma={' '.join(frame.lemma.split())}\n"
-
-
-def _mention_line(number: int, kind: str, sentence: Sentence, span: Frame | Argument) -> str:
-    """brat wants a fragment for each line of text that a span covers."""
-    start, end = sentence.characters(span.start, span.end)
-    parts = list(_LINE.finditer(sentence.phrase(span.start, span.end)))
-    fragments = ";".join(f"{start + part.start()} {start + part.end()}" for part in parts)
-    text = " ".join(part[0] for part in parts)
-    return f"T{number}\t{kind} {fragments or f'{start} {end}'}\t{text}\n"
-
-
-def _role_name(role: str) -> str:
-    return re.sub(r"[^\w-]", "_", role)
-
-
-def _configuration(roles: Iterable[str]) -> str:
-    usual = {"ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARGM-LOC", "ARGM-MNR", "ARGM-TMP"}
-    arguments = ", ".join(f"{role}*:Argument" for role in sorted(usual.union(roles)))
-    return (
-        "[entities]\nArgument\n\n"
-        "[relations]\n<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>\n\n"
-        f"[events]\nPredicate\t{arguments}\n\n"
-        "[attributes]\n"
-    )

@@ -44,8 +44,4 @@ def _argument(
 
 
 def _mention(found: EventDocument, mention: Entity | Trigger) -> dict[str, Any]:
-    fields = {"start": mention.start, "end": mention.end, "text": found.text(mention)}
-    fields["type"] = mention.type
-    if isinstance(mention, Entity) and mention.identifier:
-        fields["identifier"] = mention.identifier
-    return fields
+    return jsonl.mention_record(mention, found.text(mention))

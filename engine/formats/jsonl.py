@@ -9,7 +9,8 @@ from typing import Any
 
 from rolelogic.errors import input_error
 from rolelogic.formats.columns import propbank_role
-from rolelogic.syntax.document import Argument, Frame, Sentence
+from rolelogic.syntax.document import Argument, Entity, Frame, Sentence
+from rolelogic.syntax.events import Trigger
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these in a string, but str.splitlines and some editors end the line there.
@@ -37,7 +38,17 @@ def record(sentence: Sentence) -> dict[str, Any]:
 
 def write(sentence: Sentence) -> str:
     """The sentence's line."""
-    return as_line(record(sentence))
+    fields = record(sentence)
+    if sentence.entities:
+        fields["entities"] = [mention_record(e, sentence.mention(e)) for e in sentence.entities]
+    return as_line(fields)
+
+
+def mention_record(mention: Entity | Trigger, text: str) -> dict[str, Any]:
+    fields = {"start": mention.start, "end": mention.end, "text": text, "type": mention.type}
+    if isinstance(mention, Entity) and mention.identifier:
+        fields["identifier"] = mention.identifier
+    return fields
 
 
 def as_line(fields: dict[str, Any]) -> str:
@@ -55,10 +66,7 @@ def _frame_record(sentence: Sentence, frame: Frame) -> dict[str, Any]:
         fields = _span_record({"role": argument.role}, sentence, argument)
         fields["score"] = rounded(argument.score)
         if sentence.entities and (own := sentence.entities_in(argument.start, argument.end)):
-            fields["entities"] = [
-                {"type": e.type, "start": e.start, "end": e.end, "identifier": e.identifier}
-                for e in own
-            ]
+            fields["entities"] = [mention_record(e, sentence.mention(e)) for e in own]
         if argument.meaning:
             fields["meaning"] = argument.meaning
         arguments.append(fields)

@@ -1,4 +1,4 @@
-"""CoNLL-2005 propositions: a row for each token, a column of lemmas, and one fone per predicate."""
+"""CoNLL-2005 propositions: a row for each token, a column of lemmas, and one per predicate."""
 
 import re
 from collections.abc import Iterable, Iterator

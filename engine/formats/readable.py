@@ -33,11 +33,18 @@ def _frame(sentence: Sentence, frame: Frame) -> list[str]:
         else:
             meaning = pieces[0].meaning
             gloss = f"  [{one_line(meaning)}]" if meaning else ""
-            rows.append(f"    {one_line(role):<9} {_text(sentence, pieces)}{gloss}")
+            names = _identifiers(sentence, pieces) if sentence.entities else ""
+            rows.append(f"    {one_line(role):<9} {_text(sentence, pieces)}{gloss}{names}")
     title = _text(sentence, trigger)
     if frame.lemma and frame.lemma != title.lower():
         title += f" ({one_line(frame.lemma)})"
     return [f"  {title}", *(rows or ["    (no arguments)"]), ""]
+
+
+def _identifiers(sentence: Sentence, pieces: Iterable[Argument]) -> str:
+    own = (e for piece in pieces for e in sentence.entities_in(piece.start, piece.end))
+    names = dict.fromkeys(f"{sentence.mention(e)} = {e.identifier}" for e in own if e.identifier)
+    return f"  ({one_line('; '.join(names))})" if names else ""
 
 
 def _text(sentence: Sentence, pieces: Iterable[Argument]) -> str:

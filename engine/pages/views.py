@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from rolelogic.inspection.cases import Case, Node, Span
 from rolelogic.pages.arcs import Diagram, Mark, diagram
+from rolelogic.syntax.document import Entity
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ class SentenceView:
     outcome: list[str]
     conflict: list[str]
     tree: list[tuple[int, Node]]  # each node with its depth
+    identified: list[tuple[str, Entity]]  # the entities that have an identifier, with their words
 
 
 _GAP = 4  # words shown at each end of a long stretch that has no label
@@ -77,6 +79,7 @@ def view(
         [line for stage in stages for line in stage.outcome()],
         [line for stage in stages for line in stage.conflict()],
         _tree(case),
+        [(case.sentence.mention(e), e) for e in case.sentence.entities if e.identifier],
     )
 
 

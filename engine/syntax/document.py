@@ -83,6 +83,10 @@ class Sentence:
         first, last = self.characters(start, end)
         return self.text[first - self.offsets[0] : last - self.offsets[0]]
 
+    def mention(self, entity: "Entity") -> str:
+        """The text of one of `entities`, as far as it is in this sentence."""
+        return self.text[max(entity.start - self.offsets[0], 0) : entity.end - self.offsets[0]]
+
     def entities_in(self, start: int, end: int) -> list["Entity"]:
         """Those that start in the words `start` to `end`."""
         first, last = self.characters(start, end)

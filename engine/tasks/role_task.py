@@ -1,12 +1,10 @@
 """Semantic roles as a task of `label`, `train` and the API."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rolelogic.errors import RolelogicError
-from rolelogic.formats import dictionaries, tsv
-from rolelogic.formats.outputs import WRITERS, Writer
+from rolelogic.formats import brat_role_writer, dictionaries, jsonl, props, readable, tsv
 from rolelogic.syntax.document import Document, Sentence
 from rolelogic.tasks.dispatch import Course, LabelOptions, Stream, Task, TrainOptions
 from rolelogic.tasks.labeller import Labeller
@@ -25,14 +23,8 @@ def _sentences(document: Document) -> Sequence[Sentence]:
     return document.sentences or ()
 
 
-def _stream(writer: Writer) -> Stream[Document]:
-    return Stream(lambda document: "".join(map(writer.write, _sentences(document))), writer.header)
-
-
-def _brat(documents: Iterable[Document], folder: Path) -> None:
-    from rolelogic.formats import brat_roles
-
-    brat_roles.write(documents, folder)
+def _stream(write: Callable[[Sentence], str], header: str = "") -> Stream[Document]:
+    return Stream(lambda document: "".join(map(write, _sentences(document))), header)
 
 
 def _course(options: TrainOptions) -> Course[Any]:
@@ -44,8 +36,13 @@ def _course(options: TrainOptions) -> Course[Any]:
 TASK = Task(
     labeller=_labeller,
     sentences=_sentences,
-    streams={name: _stream(writer) for name, writer in WRITERS.items()},
-    folders={"brat": _brat},
+    streams={
+        "text": _stream(readable.write),
+        "jsonl": _stream(jsonl.write),
+        "props": _stream(props.write),
+        "tsv": _stream(tsv.write, tsv.HEADER),
+    },
+    folders={"brat": brat_role_writer.write},
     course=_course,
     items=_sentences,
     columns=tsv.COLUMNS,

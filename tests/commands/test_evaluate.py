@@ -5,7 +5,7 @@ import pytest
 
 from rolelogic.commands import evaluate
 from rolelogic.errors import RolelogicError
-from rolelogic.formats import brat_roles, conll, jsonl, props
+from rolelogic.formats import brat_role_writer, conll, jsonl, props
 
 GOLD = """\
 d 0 0 TNF   NN  (TOP(S(NP*) -    -       (ARG0*)
@@ -28,7 +28,7 @@ def row(output, name):
 def save(folder, text):
     (document,) = conll.read(text.split("\n"), "d")
     (folder / "brat").mkdir(parents=True)
-    brat_roles.write([document], folder / "brat")
+    brat_role_writer.write([document], folder / "brat")
     (folder / "conll").write_text(text)
     (folder / "props").write_text("\ufeff" + props.write(document.sentences[0]), newline="\r\n")
     (folder / "jsonl").write_text(jsonl.write(document.sentences[0]))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from rolelogic.errors import RolelogicError
@@ -43,8 +45,12 @@ def test_brat_gets_fragments_and_a_configuration(tmp_path):
 
 
 def test_one_document_never_overwrites_another(tmp_path):
-    with pytest.raises(RolelogicError, match="its own id"):
-        bionlp.write([EventDocument(DOCUMENT)] * 2, tmp_path)
+    keys = ["7", "7-2", "7", "A", "a", "7"]
+    ids = {MYC: "T1", MAX: "T2"}
+    found = [EventDocument(replace(DOCUMENT, id=key), [BINDING], entity_ids=ids) for key in keys]
+    bionlp.write(found, tmp_path)
+    stems = {end: {path.stem for path in tmp_path.glob(f"*.{end}")} for end in ("a1", "a2")}
+    assert stems == {"a1": {"7-3", "a-2", "7-4"}, "a2": {"7", "7-2", "7-3", "A", "a-2", "7-4"}}
 
 
 @pytest.mark.parametrize(

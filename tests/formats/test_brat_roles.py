@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from rolelogic.formats import brat_roles, conll, penn, standoff
+from rolelogic.formats import brat_role_writer, brat_roles, conll, penn, standoff
 from rolelogic.formats.brat_roles import Unaligned
+from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.syntax.document import Argument, Document, Frame, Sentence
 
 TREES = [
@@ -53,7 +54,7 @@ def test_what_does_not_fit_is_counted():
 
 
 def read_back(folder, document):
-    path = folder / f"{brat_roles.file_stem(document.id)}.txt"
+    path = folder / f"{file_stem(document.id)}.txt"
     bare = replace(document, sentences=[replace(s, frames=None) for s in document.sentences])
     return brat_roles.read_roles(path, bare)
 
@@ -63,14 +64,14 @@ def test_line_breaks_and_hostile_ids_round_trip(tmp_path):
     frames = (Frame(4, 3, 5, "xray", (Argument("ARG0", 0, 3),)),)
     sentence = Sentence("../a", 0, text, text.split(), [0, 5, 7, 13, 15], frames=frames)
     document = Document("../a", text, [sentence])
-    brat_roles.write([document, document], tmp_path)
+    brat_role_writer.write([document, document], tmp_path)
     assert read_back(tmp_path, document) == (document, Unaligned())
     names = {"_._a.txt", "_._a.ann", "_._a-2.txt", "_._a-2.ann", "annotation.conf"}
     assert {path.name for path in tmp_path.iterdir()} == names
 
 
 def test_pieces_make_one_file(tmp_path):
-    brat_roles.write(penn.read(TREES * 300, "x"), tmp_path)
+    brat_role_writer.write(penn.read(TREES * 300, "x"), tmp_path)
     assert (tmp_path / "x.txt").read_text().count("\n") == 600
     assert brat_roles.trees_beside(tmp_path / "x.txt") is None
     (tmp_path / "x.mrg").write_text("\n".join(TREES * 300))
@@ -80,6 +81,6 @@ def test_pieces_make_one_file(tmp_path):
 def test_ewt_round_trips(shared, tmp_path):
     lines = (shared / "corpora/ewt/dev.conll").read_text("utf-8").split("\n")
     documents = list(conll.read(lines, "dev"))
-    brat_roles.write(documents, tmp_path)
+    brat_role_writer.write(documents, tmp_path)
     for document in documents:
         assert read_back(tmp_path, document) == (document, Unaligned())

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from rolelogic.errors import RolelogicError
 from rolelogic.formats import jsonl, props, readable, tsv
-from rolelogic.formats.outputs import WRITERS
 from rolelogic.syntax.document import Argument, Frame, Sentence
 
 ROLES = (Argument("ARG0", 0, 1, 2.1, "cause"), Argument("ARG1", 2, 3, -0.5), Argument("C-V", 3, 4))
@@ -82,7 +81,7 @@ def test_props_stay_flat_when_arguments_overlap(spans):
 
 
 def test_tsv():
-    text = WRITERS["tsv"].header + tsv.write(SENTENCE)
+    text = tsv.HEADER + tsv.write(SENTENCE)
     rows = list(csv.DictReader(io.StringIO(text), delimiter="\t"))
     cells = [(row["role"], row["text"], row["start"], row["score"]) for row in rows]
     assert cells == [
