@@ -136,7 +136,7 @@ def _relabel(node: _Node) -> None:
 def _join_prefixes(node: _Node) -> None:
     children = node.children
     for place in reversed(range(len(children) - 2)):
-        if children[place].word.lower() in PREFIXES.split() and place + 2 < len(children):
+        if children[place].word.lower() in PREFIXES and place + 2 < len(children):
             prefix, hyphen, stem = children[place : place + 3]
             if hyphen.word == "-" and stem.word.isalpha():
                 stem.word = f"{prefix.word}-{stem.word}"

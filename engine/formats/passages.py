@@ -1,17 +1,12 @@
 """What the formats of abstracts and papers share: passages joined into a document."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rolelogic.syntax.document import Document
+from rolelogic.syntax.text_rules import TextRules
 
-# "METHODS: " or "MATERIALS AND METHODS: " where a sentence could start, but not "HIV: ".
-_HEADING = re.compile(
-    r"(?:^|(?<=[.?!)]\s)|(?<=[.?!)]\s\s))"
-    r"(?:AIM|[A-Z]{4,30})(?:\(S\))?(?:[ ,/&-]{1,3}[A-Z]{1,30}){0,7}:\s+(?=\S)",
-    re.MULTILINE,
-)
+_HEADING = TextRules.named("sentences").pattern("heading")
 
 
 def warn(place: str, problem: str) -> None:

@@ -6,17 +6,15 @@ from collections.abc import Iterator, Sequence
 from rolelogic.formats.passages import heading_breaks, inner_breaks
 from rolelogic.formats.textfile import stem, whole
 from rolelogic.syntax.document import Document
+from rolelogic.syntax.text_rules import TextRules
 
 _WIDEST_WRAP = 200  # Nobody wraps lines at more characters than this.
 _FULL = 0.8  # A wrapped line and the next word fill at least this share of their neighbours' width.
 _LINE = re.compile(r"([^\r\n\f\u2029]*)(?:\r\n|[\r\n\f\u2029]|\Z)")
-_FINISHED = re.compile(r"[.?!][\"'”’)\]]{0,3}$")
-_UNFINISHED = re.compile(
-    r"(?:[,(\[=]|\w-|\b(?:an?|the|of|in|on|to|by|for|with|from|and|or|that"
-    r"|et al\.|Figs?\.|e\.g\.|i\.e\.|vs\.))$"
+_FINISHED, _UNFINISHED, _LOWER_CASE_WORD, _BULLET = map(
+    TextRules.named("sentences").pattern,
+    ("finished_line", "unfinished_line", "lower_case_word", "bullet"),
 )
-_LOWER_CASE_WORD = re.compile(r"\(?[a-z]+(?:-[a-z]{2,})*(?:[\s,.;:]|$)|[a-z]{4}")  # not p53, c-Jun
-_BULLET = re.compile(r"[•▪◦*#-]+\s")
 
 
 def read(lines: Iterator[str], name: str) -> Iterator[Document]:

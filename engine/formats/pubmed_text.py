@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from rolelogic.errors import input_error
 from rolelogic.formats.passages import heading_breaks, join
 from rolelogic.syntax.document import Document
+from rolelogic.syntax.text_rules import TextRules
 
 _NUMBER = re.compile(r"\d+\. ")
 _CITATION = re.compile(r".{2,200}?\. (?:1[89]|20)\d\d(?:[;:.(-]| [A-Z][a-z]{2})")
@@ -19,7 +20,7 @@ _NOT_ABSTRACT = re.compile(
     r"|Summary for patients|Original report) (?:in|on|of|for|from)\b(?=.*\d{4})"
     r"|Copyright\b|\([cC]\) ?\d{4}|.{0,40}©|Published by |This article is protected by copyright"
 )
-_ENGLISH = re.compile(r"\b(?:the|and|with|were)\b")
+_ENGLISH = TextRules.named("sentences").pattern("english_word")
 
 
 def recognises(head: str) -> bool:

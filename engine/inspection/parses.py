@@ -13,7 +13,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from rolelogic.models.release import release
+from rolelogic.models.release import digest, release
+from rolelogic.rule_files import library
 from rolelogic.syntax.document import Dependencies, Document, Sentence
 from rolelogic.syntax.tree import Tree
 from rolelogic.tasks.labeller import with_trees
@@ -99,8 +100,8 @@ class ParseCache:
 
 @cache
 def _version() -> bytes:
-    """Of the parser's code and its model."""
-    return release("syntax").encode()
+    """Of the parser's code, its model and its rules."""
+    return (release("syntax") + digest(sorted(library().glob("text/*.toml")))).encode()
 
 
 def _key(document: Document, dependencies: bool) -> str:

@@ -1,4 +1,4 @@
-"""Lemmas, from LemmInflect's table, which derives from the NLM's SPECIALIST Lexicon.
+"""Lemmas, by rules/text/lemmas.toml and LemmInflect's table.
 
 The table is read as a file: importing the package would unpickle a model.
 """
@@ -11,60 +11,43 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from rolelogic.errors import RolelogicError
+from rolelogic.syntax.text_rules import TextRules
 
-_INFLECTED = {
-    **dict.fromkeys(("VBD", "VBG", "VBN", "VBP", "VBZ"), "verb"),
-    **dict.fromkeys(("NNS", "NNPS"), "noun"),
-    **dict.fromkeys(("JJR", "JJS"), "adj"),
-    **dict.fromkeys(("RBR", "RBS"), "adv"),
-}
-_CLITICS = {
-    **dict.fromkeys(("'s", "s", "'m", "m", "'re", "re", "r", "ai", "am", "are"), "be"),
-    **dict.fromkeys(("'ve", "ve", "'d"), "have"),
-}
-_MODALS = {"ca": "can", "wo": "will", "'ll": "will", "'d": "would", "sha": "shall"}
-_ARCHAIC = {"mimick": "mimic"}  # spellings of the table
-_PREFIX = re.compile(r".*-|auto|co|de|down|hyper|hypo|immuno|mis|over|pre|re|sub|trans|under|un|up")
-# For words that the table lacks; the first that fits is used.
-_ENDINGS = {
-    "verb": (
-        (r"(?<=..)ie[sd]$", "y"),
-        (r"(ss|sh|ch|x|zz)es$", r"\1"),
-        (r"(?<=.[^s])s$", ""),
-        (r"(?<=[aeiou][^aeiou]ic)k(?:ed|ing)$", ""),
-        (r"(?<=..)([bgmnprt])\1(?:ed|ing)$", r"\1"),
-        (r"(?<=.)([^aeo]at|[^s]s|[cuvz]|[^n]g|[bcdgkpt]l|[^aeo][iu][dnr])(?:ed|ing)$", r"\1e"),
-        (r"(typ|lut|cleat)(?:ed|ing)$", r"\1e"),
-        (r"(?<=...)(?:ed|ing)$", ""),
-    ),
-    "noun": ((r"(?<=..)ies$", "y"), (r"(ss|sh|ch|x)es$", r"\1"), (r"(?<=.[^s])s$", "")),
-}
+_RULES = TextRules.named("lemmas")
+_CATEGORIES = {t: kind for kind, tags in _RULES.table("inflected").items() for t in tags.split()}
+_IRREGULAR, _RESPELLED = _RULES.tables("irregular"), _RULES.table("respelled")
+_PREFIX = _RULES.pattern("prefix")
 
 
 @lru_cache(maxsize=1 << 16)
 def lemma(word: str, tag: str) -> str:
     """The dictionary form, in lower case, of a word with this Penn tag."""
     word = word.lower().replace("’", "'")
-    if tag == "MD":
-        return _MODALS.get(word, word)
-    if tag.startswith("VB") and word in _CLITICS:
-        return _CLITICS[word]
-    if word == "n't":
-        return "not"
-    category = _INFLECTED.get(tag)
-    if category is None or tag == "VBP":
+    for start, lemmas in _IRREGULAR.items():
+        if word in lemmas and tag.startswith(start):
+            return lemmas[word]
+    category = _CATEGORIES.get(tag)
+    if category is None:
         return word
     if known := _look_up(word, category):
-        return _ARCHAIC.get(known, known)
+        return _RESPELLED.get(known, known)
     prefix = _PREFIX.match(word)
     stem = word[prefix.end() :] if prefix else ""
     if len(stem) > 3 and (known := _look_up(stem, category)):
         return word.removesuffix(stem) + known
-    for ending, replacement in _ENDINGS.get(category, ()):
-        base, found = re.subn(ending, replacement, word)
+    for ending, replacement in _endings().get(category, ()):
+        base, found = ending.subn(replacement, word)
         if found:
             return base
     return word
+
+
+@cache
+def _endings() -> dict[str, list[tuple[re.Pattern[str], str]]]:
+    return {
+        category: [(_RULES.compiled(e, f"the ending {e}", r), r) for e, r in endings.items()]
+        for category, endings in _RULES.tables("endings").items()
+    }
 
 
 def _look_up(word: str, category: str) -> str | None:

@@ -1,28 +1,22 @@
-"""Where sentences end."""
+"""Where sentences end, by rules/text/sentences.toml."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from rolelogic.syntax.text_rules import TextRules
+
 LONGEST = 200  # words; the parser's time and memory grow with the square of this
 
-_CITATION = r"\d{1,3}(?:[,–-]\s?\d{1,3}){0,20}"
-# What may follow a full stop and still belong to its sentence.
-_TRAILER = re.compile(
-    rf"""["'”’)\]]{{0,3}}(?:\s?\[{_CITATION}\](?=\s+[A-Z]|\s*\Z)|\({_CITATION}\)|{_CITATION}
-    |[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒⁻–-]{{0,20}})?(?!\S)""",
-    re.VERBOSE,
-)
-_OPENER = re.compile(
-    "A|After|All|Also|Although|An|As|At|Because|Both|But|By|Finally|For|Further|Furthermore|He"
-    "|Here|However|If|In|It|Its|Moreover|No|On|Our|She|Since|Such|The|Their|There|Therefore|These"
-    "|They|This|Those|Thus|To|Using|We|When|While|With"
-)
-_BEFORE_INITIAL = re.compile(r"[(,;.]|by|from|and|[DM]rs?\.?|Ms\.|Prof\.|[A-Z][a-z]+")
-_LEADING = re.compile(r"(?i:drs?|mrs?|ms|prof|e\.g|i\.e|cf|vs|viz|figs?|eqs?|tab|suppl)\.")
-_SHORT_FORM = re.compile(r"(?i:no|nos|exp|chr|mol|temp|conc|min|max|sec|tel|ext|ver|ed|p)")
 _ASIDE = 60  # words; brackets that stay open for longer hold sentences, or are never closed
+
+_RULES = TextRules.named("sentences")
+_STOPS, _NEVER_FIRST, _OPENERS = (
+    frozenset(_RULES.words(name)) for name in ("stops", "never_first", "openers")
+)
+_TRAILER, _BEFORE_INITIAL, _LEADING, _SHORT_FORM = map(
+    _RULES.pattern, ("trailer", "before_initial", "leading_abbreviation", "short_form")
+)
 
 
 def split(
@@ -33,7 +27,7 @@ def split(
     for first, last in pairwise(edges):
         start = first
         for k in range(first, last - 1):
-            if k >= start and words[k][-1] in ".?!":
+            if k >= start and words[k][-1] in _STOPS:
                 end = _end(text, starts, words, start, k)
                 if end is not None and end < last:
                     yield from cut(words, start, end)
@@ -58,12 +52,12 @@ def _end(text: str, starts: Sequence[int], words: Sequence[str], first: int, k: 
     if end == len(words) or k == first or _is_aside(words, first, end):
         return None
     word, before, after = words[k], words[k - 1], words[end]
-    opener = _OPENER.fullmatch(after) is not None
+    opener = after in _OPENERS
     if trailer is None:  # "in cells.The"
         closed = word == "." and opener and len(after) > 1
     elif word[0].isalpha():  # an abbreviation
         closed = opener and not _LEADING.fullmatch(word)
-    elif after in ",;:)]" or (k == first + 1 and before.isdigit()):  # "1. Cells were"
+    elif after in _NEVER_FIRST or (k == first + 1 and before.isdigit()):  # "1. Cells were"
         closed = False
     elif len(before) == 1 and before.isupper() and after.istitle() and after.isalpha():
         closed = opener or not (k == first + 1 or _BEFORE_INITIAL.fullmatch(words[k - 2]))

@@ -4,11 +4,17 @@ import re
 from collections.abc import Mapping
 from zlib import crc32
 
+from rolelogic.syntax.text_rules import TextRules
+
 AFFIX_ROWS = 12288  # rows 0 to AFFIX_ROWS - 1 are shared by hashing; known words follow
 UNKNOWN = AFFIX_ROWS
 START, END = "<s> ", "</s> "  # no word has a space at its end
 
-_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa"}
+_RULES = TextRules.named("words")
+_GREEK = _RULES.table("spelled_out")
+if any(len(letter) != 1 for letter in _GREEK):
+    raise _RULES.error("[spelled_out] is for single characters; give each an entry of its own")
+
 _PLAIN = str.maketrans(
     _GREEK
     | dict.fromkeys("‐‑−", "-")

@@ -1,56 +1,18 @@
-"""What a word is. Hyphens and slashes split words, as in CRAFT and the English Web Treebank."""
+"""Text to words, by rules/text/words.toml."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from rolelogic.syntax.document import Document
+from rolelogic.syntax.text_rules import TextRules
 
-# "non-coding" and "up-regulated" stay whole: their first part is no word, or no argument.
-PREFIXES = (
-    "anti auto bi co counter cross de di down e extra hetero homo hyper hypo immuno inter intra"
-    " micro mid mis multi neo non over pan peri poly post pre pro pseudo re semi sub super trans"
-    " tri un under up"
-)
-# These keep their full stop.
-_ABBREVIATIONS = (
-    "al approx ca cf Co Corp Dept Dr Drs eg Eq Eqs etc Fig fig Figs figs ie Inc Jr Ltd Mr Mrs Ms"
-    " pp Prof pv Ref ref Refs refs resp sp spp St subsp Suppl suppl Tab var viz Vol vol vs wt"
-)
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_LETTER = rf"[^\W_{_RAISED}][\u0300-\u036f\xad]*"  # or digit, with accents and soft hyphens
-_HYPHEN = "[-‐‑]"
-_CLITIC = r"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))\b"
-
-_WORD = re.compile(
-    rf"""
-      (?:https?://|ftp://|www\.)[^\s<>"]*[\w/]
-    | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)+
-    | {_CLITIC}
-    | (?i:can(?=not\b)) | and/or\b | \+/- | [<>]/?= | -+> | -{{2,}} | \.{{2,}} | [!?]+ | `` | ''
-    | [*=_~]{{2,}}
-    | (?:{"|".join(_ABBREVIATIONS.split())})\.(?![^\W\d])
-    | (?:[A-Za-z]\.){{2,}} | Ph\.D\.
-    | [{_RAISED}]+
-    | (?<![^\s(\[])[A-Z]\.(?=[a-z]{{3}})                     # E.coli
-    | (?:(?<![^\s(\[=])(?:[-+−]\.?|\.)(?=\d))?               # -130, .05
-      (?:(?i:{"|".join(PREFIXES.split())}){_HYPHEN}(?=[^\W\d_]))*
-      {_LETTER}
-      (?: (?!{_CLITIC}){_LETTER}
-        | _(?=\w) | (?<=[A-Z])&(?=[A-Z])
-        | (?!{_CLITIC})['’](?=[^\W\d_]) | (?<=\d)['’′](?!\w)   # O'Brien, 5'
-        | \.(?=\d) (?<![a-z]{{3}}\.) | \.(?=(?:com|org|net|edu|gov)\b)
-        | (?<=\d)[,:](?=\d\d\d\b) | (?<=\d):(?=\d)
-        | \((?:\d?[+−-]|[+−-]/[+−-]|[^\W_]{{1,4}})\)          # Ca(2+), p21(ras)
-      )*
-      (?:[+−-]/[+−-]|\++(?!\w)|[²³]?[⁺⁻])?                        # p53-/-, CD4+
-    | \S
-    """,
-    re.VERBOSE,
-)
-_COMPOUND = re.compile(r"[-/()\[\]–]")
+_RULES = TextRules.named("words")
+PREFIXES = _RULES.words("prefixes")
+_WORD, _GENUS, _JOINT = map(_RULES.pattern, ("word", "genus", "joint"))
+if _WORD.match(""):
+    raise _RULES.error("the pattern word fits an empty text; let each alternative take a character")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_GENUS = re.compile(r"\b[A-Z]\.(?=\s+(?!alpha|beta|gamma|kappa)[a-z]{4,}\b)")  # E. coli
 
 
 def tokenize(documents: Iterable[Document]) -> Iterator[list[tuple[int, int]]]:
@@ -74,8 +36,8 @@ def tokenize(documents: Iterable[Document]) -> Iterator[list[tuple[int, int]]]:
 
 def split_word(word: str) -> list[str]:
     """The pieces that a word from a corpus with another convention has in ours."""
-    if _COMPOUND.search(word) and any(map(str.isalnum, word)):
-        return _WORD.findall(word)
+    if _JOINT.search(word) and any(map(str.isalnum, word)):
+        return [match[0] for match in _WORD.finditer(word)]
     return [word]
 
 
