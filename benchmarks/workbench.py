@@ -46,13 +46,13 @@ def edits(abstracts: Sequence[Path], model: str) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {"labels": [], "diff": [], "warnings": []}
     try:
         found = (re.search(r"http://\S+", line) for line in server.stderr or ())
-        address = next(filter(None, found))[0]
+        address, _, query = next(filter(None, found))[0].partition("?")
 
         def ask(action: str, text: str, rules: str) -> float:
             body = json.dumps({"text": text, "rules": rules}).encode()
             start = time.perf_counter()
             with opener.open(
-                Request(address + action, body, {"Content-Type": "application/json"})
+                Request(f"{address}{action}?{query}", body, {"Content-Type": "application/json"})
             ) as reply:
                 answer = json.load(reply)
             assert "error" not in answer and "faulty" not in answer, answer

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import secrets
 import signal
 import sys
 from contextlib import closing
@@ -70,7 +71,8 @@ def run(args: argparse.Namespace) -> int:
     with closing(Worker(setup, args.time_limit)) as worker:
         if problem := worker.ask(documents[0], "labels", "").get("error"):
             raise RolelogicError(problem)
-        app = application(worker, file, documents)
+        token = secrets.token_urlsafe(24)
+        app = application(worker, file, documents, token)
         try:
             server = create_server(
                 app, host=LOOPBACK, port=args.port, max_request_body_size=2 * LARGEST
@@ -79,6 +81,8 @@ def run(args: argparse.Namespace) -> int:
             problem = f"cannot listen on port {args.port}: {error.strerror}"
             raise RolelogicError(f"error: {problem}; choose another with --port") from None
         port = getattr(server, "effective_port", args.port)
-        log.info("The workbench is at http://%s:%s/ (Ctrl-C stops it)", LOOPBACK, port)
+        log.info(
+            "The workbench is at %s (Ctrl-C stops it)", f"http://{LOOPBACK}:{port}/?token={token}"
+        )
         server.run()
     return 0

@@ -1,5 +1,6 @@
-"""The workbench's web application. It answers only its own page, on this machine."""
+"""The workbench's web application. It answers only its own page, and only with the token."""
 
+import hmac
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -28,7 +29,9 @@ _ACTIONS = {  # of a session, with their arguments
 }
 
 
-def application(worker: Worker, file: RuleFile | None, documents: Sequence[Document]) -> Flask:
+def application(
+    worker: Worker, file: RuleFile | None, documents: Sequence[Document], token: str
+) -> Flask:
     """No request names a path: `file` is the only one that is read for the page or written."""
     app = Flask(__name__, static_folder=None)
     app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=LARGEST)
@@ -42,11 +45,19 @@ def application(worker: Worker, file: RuleFile | None, documents: Sequence[Docum
         if request.headers.get("Origin", own) != own or (foreign and not followed_link):
             abort(403, "The workbench answers only its own page.")
 
+    @app.before_request
+    def require_token() -> None:
+        """Not a cookie, which a browser would send to other users' servers on other ports."""
+        given = request.authorization.token if request.authorization else request.args.get("token")
+        if not hmac.compare_digest((given or "").encode(errors="replace"), token.encode()):
+            abort(403, "Open the address that `rolelogic serve` printed, with its token.")
+
     @app.after_request
     def protect(response: Response) -> Response:
         policy = f"{assets.policy}; connect-src 'self'; frame-ancestors 'none'"
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
         return response
 

@@ -26,7 +26,11 @@ class InProcess:
 def open_client(toy):
     def opened(path):
         documents = list(penn.read(Path("a.mrg").read_text().splitlines(True), "a.mrg"))
-        return application(InProcess(path), path and RuleFile(path), documents).test_client()
+        client = application(
+            InProcess(path), path and RuleFile(path), documents, "t0k"
+        ).test_client()
+        client.environ_base["HTTP_AUTHORIZATION"] = "Bearer t0k"
+        return client
 
     return opened
 
@@ -90,6 +94,18 @@ def test_other_hosts_and_origins_are_refused(client, headers):
             403,
         )
     assert not Path("my.mln").exists()
+
+
+def test_nothing_is_answered_without_the_token(client):
+    del client.environ_base["HTTP_AUTHORIZATION"]
+    body = {"rules": PLACE, "version": "", "document": 0}
+    wrong = [{}, {"query_string": "token="}, {"query_string": "token=t0é"}, {"auth": ("t0k", "")}]
+    for given in [*wrong, {"headers": {"Authorization": "Bearer t0"}}]:
+        for route in ["GET /", "GET /documents/0", "GET /rules", "PUT /rules", "POST /labels"]:
+            method, path = route.split()
+            assert client.open(path, method=method, json=body, **given).status_code == 403
+    assert not Path("my.mln").exists()
+    assert client.get("/?token=t0k").status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_from_an_edit_to_a_saved_rule(toy, serve, page):
     page.fill("#text", MARKUP)
     expect(page.locator("#sentences")).to_contain_text("<img src=x onerror=alert(1)>")
     assert page.locator("img, #sentences script").count() == 0
-    assert all(url.startswith(address) for url in requested)
+    assert all(url.startswith(address.partition("?")[0]) for url in requested)
 
 
 def test_a_model_that_cannot_load_ends_the_command(toy):

@@ -3,6 +3,7 @@
 
 const PAUSE = { rules: 30, text: 250, rest: 250 };  // ms without typing before a request
 const WATCH = 1500;  // ms between looks at the file on disk
+const SECRET = new URLSearchParams(location.search).get("token");
 const TOKENS = new RegExp([
   /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))/,
   /(?<string>"(?:[^"\\\n]|\\.)*"?)/,
@@ -21,7 +22,7 @@ let waiting = [], busy = false, edits = 0, timer = 0, saving = false;
 
 async function send(method, path, body) {
   try {
-    const headers = { "Content-Type": "application/json" };
+    const headers = { "Content-Type": "application/json", Authorization: `Bearer ${SECRET}` };
     return await (await fetch(path, { method, headers, body: JSON.stringify(body) })).json();
   } catch {
     return { error: "The workbench does not answer. Is `rolelogic serve` still running?" };
