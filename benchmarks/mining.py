@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rolelogic.evaluation.memory import peak_megabytes
+from rolelogic.experiments.memory import peak_megabytes
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.language.checker import check
 from rolelogic.language.sources import Sources

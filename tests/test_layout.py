@@ -16,8 +16,23 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 
-# These know nothing of language or biology. Each may import only those before it.
-CORE = ["errors", "grammars", "language", "grounding", "inference", "learning"]
+# Each may import only those of the rows above it.
+LAYERS = [
+    ["errors"],
+    ["rule_files"],
+    ["language", "syntax", "paths"],
+    ["grounding", "formats"],
+    ["inference", "evaluation"],
+    ["learning"],
+    ["models"],
+    ["tasks"],
+    ["inspection", "runs", "experiments", "api"],
+    ["pages", "markov_logic"],
+    ["commands", "__init__"],
+    ["__main__"],
+]
+# These know nothing of language or biology.
+CORE = {"errors", "rule_files", "language", "grounding", "inference", "learning"}
 
 
 def imported_names(path):
@@ -42,17 +57,21 @@ def importers(imports, *prefix):
     return {file.as_posix() for file, name in imports if name[: len(prefix)] == prefix}
 
 
-@pytest.mark.parametrize("package", CORE[2:])
-def test_the_core_imports_only_what_lies_beneath_it(imports, package):
-    allowed = {("rolelogic", name) for name in CORE[: CORE.index(package) + 1]}
-    own = {(file, name[:2]) for file, name in imports if file.parts[0] == package}
-    assert own
-    assert {(f, name) for f, name in own if name[0] == "rolelogic" and name not in allowed} == set()
+@pytest.fixture(scope="module")
+def between(imports):
+    """The imports of one package by another, with the file that has each."""
+    own = ((file.parts[0].removesuffix(".py"), name, file) for file, name in imports)
+    return {(a, n[1], file) for a, n, file in own if n[0] == "rolelogic" and n[1] != a}
 
 
-def test_nothing_but_the_command_line_imports_the_commands(imports):
-    files = importers(imports, "rolelogic", "commands")
-    assert {file for file in files if not file.startswith("commands/")} == {"__main__.py"}
+def test_every_package_imports_only_what_lies_beneath_it(imports, between):
+    level = {name: k for k, layer in enumerate(LAYERS) for name in layer}
+    assert {file.parts[0].removesuffix(".py") for file, _ in imports} == level.keys()
+    assert {(file, b) for a, b, file in between if level[b] >= level[a]} == set()
+
+
+def test_the_core_imports_only_the_core(between):
+    assert {(file, b) for a, b, file in between if a in CORE and b not in CORE} == set()
 
 
 def test_one_module_imports_prolog_and_one_the_solver(imports):

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,9 +9,8 @@ from typing import TYPE_CHECKING
 from rolelogic.commands import networks, options
 
 if TYPE_CHECKING:
-    from rolelogic.language.diagnostics import Diagnostic, Source
+    from rolelogic.language.diagnostics import Diagnostic
     from rolelogic.language.examples import Example
-    from rolelogic.language.sources import Sources
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,17 +26,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from rolelogic.language.checker import diagnose
-    from rolelogic.language.diagnostics import in_order
     from rolelogic.language.examples import read_examples
     from rolelogic.models.folder import ModelFolder
     from rolelogic.tasks.dispatch import task_of
 
     if programs := networks.to_check(args):
-        return networks.check(programs, args)
+        return max(_report(p, networks.faults(p, programs, args), args.strict) for p in programs)
     files = [*args.rules, *args.files]
     folder = ModelFolder.open(args.model)
     sources = folder.sources(files)
-    chosen = _chosen(sources, files, len(folder.manifest.rules))
+    chosen = [file.source for file in (folder.added(sources, files) if files else sources.files)]
     found = diagnose(folder.with_mined(sources), task_of(folder).evidence, {s.rank for s in chosen})
     sound = not any(d.severity == "error" for d in found)
     examples: list[Example] = []
@@ -52,24 +49,22 @@ def run(args: argparse.Namespace) -> int:
         seen = set(map(str, found))
         found += [fault for fault in faults if str(fault) not in seen]
         outcome = f"{passed} of {_counted(len(examples), 'example')} passed"
-    found = in_order(found)
-    for diagnostic in found:
+    return _report(_counted(len(chosen), "file"), found, args.strict, [outcome] * bool(examples))
+
+
+def _report(
+    subject: str, found: Iterable["Diagnostic"], strict: bool, notes: Sequence[str] = ()
+) -> int:
+    """Prints the faults and their sum, and gives the exit status."""
+    from rolelogic.language.diagnostics import in_order
+
+    ordered = in_order(found)
+    for diagnostic in ordered:
         print(diagnostic, file=sys.stderr)
-    errors = sum(d.severity == "error" for d in found)
-    counts = [_counted(errors, "error"), _counted(len(found) - errors, "warning")]
-    print(f"{_counted(len(chosen), 'file')}:", ", ".join(counts + [outcome] * bool(examples)))
-    return int(bool(found if args.strict else errors))
-
-
-def _chosen(sources: "Sources", files: Iterable[str], of_model: int) -> list["Source"]:
-    """The files named and what they add by includes; with none named, all of the model's."""
-    paths = set(map(os.path.realpath, files))
-    chosen, named = [], 0
-    for file in sources.files:
-        named += file.named
-        if not paths or named > of_model or os.path.realpath(file.path) in paths:
-            chosen.append(file.source)
-    return chosen
+    errors = sum(d.severity == "error" for d in ordered)
+    counts = _counted(errors, "error"), _counted(len(ordered) - errors, "warning")
+    print(f"{subject}:", ", ".join([*counts, *notes]), flush=True)
+    return int(bool(ordered if strict else errors))
 
 
 def _try_model(

@@ -49,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
     training, test = (list(read_corpus([c], args.encoding)) for c in (args.corpus, args.test))
 
     # Numba and scikit-learn are slow to load, so faults in the input are reported first.
-    from rolelogic.evaluation.path_report import write_report
-    from rolelogic.evaluation.path_study import study
+    from rolelogic.experiments.path_report import write_report
+    from rolelogic.experiments.path_study import study
     from rolelogic.paths.adaptor import Sampling
     from rolelogic.paths.experiment import Setup
 

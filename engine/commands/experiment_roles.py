@@ -34,8 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from rolelogic.evaluation import resampling
-    from rolelogic.evaluation.role_study import Plan, study
     from rolelogic.evaluation.roles import verbal_only
+    from rolelogic.experiments.role_study import Plan, study
     from rolelogic.formats.atomic import output_file, output_folder
     from rolelogic.tasks.role_corpus import read_sentences
 
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         log.info("%s", heading)
         results = study(Plan(units, args.resamples, args.seed), args.jobs)
 
-        from rolelogic.evaluation.role_report import write_report  # Matplotlib is slow to load.
+        from rolelogic.experiments.role_report import write_report  # Matplotlib is slow to load.
 
         report = write_report(results, heading, folder)
     with output_file(None) as stream:

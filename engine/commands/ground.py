@@ -139,7 +139,8 @@ def _count(summary: "Summary", group: Sequence["Case"]) -> None:
 
 
 def _export(path: str, task: "Task", groups: _Groups, choice: "Choice") -> None:
-    from rolelogic.inspection import exports, tables
+    from rolelogic.formats.spreadsheets import append_tsv
+    from rolelogic.inspection import exports
     from rolelogic.inspection.inspection import Inspection
     from rolelogic.inspection.listing import listings
     from rolelogic.inspection.rules import RuleBook
@@ -148,12 +149,12 @@ def _export(path: str, task: "Task", groups: _Groups, choice: "Choice") -> None:
     summary, problems, titles = Summary(RuleBook(task.loaded.program), task.UNSEEN), [], []
     with output_folder(path, stale=[f"{name}.tsv" for name in _SECTIONS]) as folder:
         for group in groups:
-            tables.append_listings(folder, listings(group, choice), choice.sections)
+            exports.append_listings(folder, listings(group, choice), choice.sections)
             _count(summary, group)
             problems += [case.inspection.problems[case.problem] for case in group]
             titles += [case.heading for case in group]
         tallies = list(summary.tallies(choice.has_rule))
-        tables.append(folder / "rules.tsv", Tally._fields, tallies)
+        append_tsv(folder / "rules.tsv", Tally._fields, tallies)
         whole = Inspection(task.reasoner, problems)
         (folder / "program.pl").write_text(exports.prolog_program(whole, titles), "utf-8")
         (folder / "program.lp").write_text(exports.integer_program(whole), "utf-8")

@@ -12,6 +12,7 @@ from rolelogic.errors import RolelogicError
 from rolelogic.formats.atomic import output_file
 
 if TYPE_CHECKING:
+    from rolelogic.language.diagnostics import Diagnostic
     from rolelogic.language.program import Weighted
     from rolelogic.tasks.network_inference import Inference
 
@@ -122,25 +123,16 @@ def to_check(args: argparse.Namespace) -> list[str]:
     return args.files if all(alone) else []
 
 
-def check(programs: Sequence[str], args: argparse.Namespace) -> int:
+def faults(program: str, programs: Sequence[str], args: argparse.Namespace) -> list["Diagnostic"]:
     """Without evidence, so a constant or a predicate that only the evidence has goes unchecked."""
     from rolelogic.language.diagnostics import RuleError
     from rolelogic.tasks.networks import Network
 
-    failed = False
-    for program in programs:
-        try:
-            network = Network(program, [*args.rules, *(f for f in args.files if f not in programs)])
-            found = network.warnings(network.outline())
-        except RuleError as error:
-            found = error.diagnostics
-        for diagnostic in found:
-            print(diagnostic, file=sys.stderr)
-        errors = sum(diagnostic.severity == "error" for diagnostic in found)
-        counts = {"error": errors, "warning": len(found) - errors}
-        print(f"{program}:", ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items()))
-        failed |= bool(found if args.strict else errors)
-    return int(failed)
+    try:
+        network = Network(program, [*args.rules, *(f for f in args.files if f not in programs)])
+        return network.warnings(network.outline())
+    except RuleError as error:
+        return error.diagnostics
 
 
 def configure_inspection(parser: argparse.ArgumentParser, solves: bool) -> None:

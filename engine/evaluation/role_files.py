@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
-from rolelogic.errors import input_error
+from rolelogic.errors import input_error, warn
 from rolelogic.evaluation.roles import aligned
 from rolelogic.formats import brat_roles, conll, jsonl, propbank, props
 from rolelogic.formats.inputs import find_files, recognise
-from rolelogic.formats.passages import warn
 from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.formats.textfile import beside, display_name, lines_of, read_pieces, read_text, stem
 from rolelogic.syntax.document import Document, Sentence

@@ -1,80 +1,57 @@
-"""The files of the role experiment, and its tables for the terminal."""
+"""Role scores as text, in the layout of `srl-eval.pl`."""
 
-import csv
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from rolelogic.evaluation.roles import Counts, Scores
+from rolelogic.formats.columns import conll_role
 
-from rolelogic.evaluation.role_plot import plot
-from rolelogic.evaluation.role_results import Row, comparisons, resamples, results
-from rolelogic.evaluation.role_study import Study
-
-_TESTS = {
-    "against": "against",
-    "difference": "ΔF",
-    **{f"{test}_{x}": f"{test} {x}" for test in ("thesis", "paired", "corrected") for x in "tp"},
-}
-_COSTS = {
-    "pattern_recall": "pattern recall",
-    "candidates_per_proposition": "candidates",
-    "training_cpu_s": "train s",
-    "labelling_cpu_ms_per_proposition": "label ms",
-    "peak_memory_mb": "peak MB",
-    "idle_memory_mb": "idle MB",
-}
+_HEADING = f"{'':10}    corr.  excess  missed    prec.    rec.      F1"
+_RULE = "-" * 60
 
 
-def write_report(study: Study, heading: str, folder: Path) -> str:
-    """Fill the folder, and give the text of its `report.txt`."""
-    means, compared = list(results(study)), list(comparisons(study))
-    _write_csv(folder / "results.csv", means)
-    _write_csv(folder / "comparisons.csv", compared)
-    _write_csv(folder / "resamples.csv", list(resamples(study)))
-    plot(study, folder / "results.png")
-    arguments = _scores({"argx_": "ARGX", "argm_": "ARGM", "": "all"})
-    propositions = _scores({"argx_proposition_": "ARGX", "proposition_": "all"})
+def report(scores: Scores) -> str:
+    """The table of `srl-eval.pl` in its own layout, and then the scores that it lacks."""
+    roles = {conll_role(role): counts for role, counts in scores.roles.items()}
     lines = [
-        heading,
-        "\nArguments, in percent (means over the resamples)",
-        *_table(means, arguments),
-        "\nPropositions with every argument right",
-        *_table(means, propositions),
-        "\nOverall F, by one-sided t-tests: the thesis's (unpaired), paired, and paired with a",
-        "correction for the documents that resamples share",
-        *_table([row for row in compared if row["measure"] == "f1"], _TESTS),
-        "\nCosts. Times are CPU time; candidates and labelling are for each proposition",
-        *_table(means, _COSTS),
+        f"Number of Sentences    :      {scores.sentences:6}",
+        f"Number of Propositions :      {scores.propositions:6}",
+        f"Percentage of perfect props : {scores.perfect_percent:6.2f}",
+        "",
+        _HEADING,
+        _RULE,
+        _row("Overall", scores.overall),
+        "-" * 10,
+        *(_row(role, roles[role]) for role in sorted(roles)),
+        _RULE,
+        _row("V", scores.verb),
+        _RULE,
+        *_section("Arguments by kind", {"ARGX": scores.argx, "ARGM": scores.argm}),
+        *_section(
+            "Propositions: correct when every numbered argument is, or every argument",
+            {"ARGX props": scores.argx_propositions, "Full props": scores.whole_propositions},
+        ),
     ]
-    report = "\n".join(lines) + "\n"
-    (folder / "report.txt").write_text(report, encoding="utf-8")
-    return report
+    if scores.verbal and scores.non_verbal and scores.non_verbal.propositions:
+        for kind, part in (("Verbal", scores.verbal), ("Non-verbal", scores.non_verbal)):
+            rows = {kind: part.overall, "numbered": part.argx, "modifiers": part.argm}
+            lines += _section(
+                f"Arguments of the {part.propositions} {kind.lower()} predicates", rows
+            )
+    if scores.predicates.excess or scores.predicates.missed:
+        lines += _section(
+            "The predicates differ. Those that the gold lacks are skipped above, and counted here",
+            {"Predicates": scores.predicates, "End to end": scores.end_to_end},
+        )
+    if scores.other_lemmas:
+        note = "srl-eval.pl would count all their arguments as missed"
+        lines += ["", f"{scores.other_lemmas} predicate(s) have another lemma; {note}."]
+    return "\n".join(lines) + "\n"
 
 
-def _scores(measures: Mapping[str, str]) -> dict[str, str]:
-    return {
-        prefix + part: title
-        for prefix, name in measures.items()
-        for part, title in (("precision", f"{name} P"), ("recall", "R"), ("f1", "F"))
-    }
+def _section(title: str, rows: dict[str, Counts]) -> list[str]:
+    return ["", title, *(_row(name, counts) for name, counts in rows.items())]
 
 
-def _cell(row: Row, column: str) -> str:
-    value = row[column]
-    if not isinstance(value, float):
-        return str(value)
-    return "" if math.isnan(value) else f"{value:.{4 if column.endswith('_p') else 2}f}"
-
-
-def _table(rows: Sequence[Row], titles: Mapping[str, str]) -> Iterator[str]:
-    columns = []
-    for column, title in {"configuration": "configuration", **titles}.items():
-        cells = [title, *(_cell(row, column) or "-" for row in rows)]
-        align = str.ljust if isinstance(rows[0][column], str) else str.rjust
-        columns.append([align(cell, max(map(len, cells))) for cell in cells])
-    return map("  ".join, zip(*columns, strict=True))
-
-
-def _write_csv(path: Path, rows: Sequence[Row]) -> None:
-    with open(path, "w", encoding="utf-8", newline="") as file:
-        cells = ([_cell(row, column) for column in row] for row in rows)
-        csv.writer(file, lineterminator="\n").writerows([list(rows[0]), *cells])
+def _row(name: str, counts: Counts) -> str:
+    return (
+        f"{name:>10}   {counts.correct:6}  {counts.excess:6}  {counts.missed:6}"
+        f"   {counts.precision:6.2f}  {counts.recall:6.2f}  {counts.f1:6.2f}"
+    )

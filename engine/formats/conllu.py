@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from rolelogic.errors import input_error
 from rolelogic.formats.textfile import stem
+from rolelogic.formats.treebank import BRACKETS
 from rolelogic.syntax.document import Dependencies, Document, Sentence
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
@@ -18,7 +19,6 @@ _OFFSETS = re.compile(
 _COMMENT = re.compile(r"#\s*(?:newdoc\b|sent_id\s*=|global\.columns\s*=)")
 _ROW = re.compile(r"\d+(?:[-.]\d+)?\t(?:[^\t]*\t){5}(?:\d+|_)\t[^\t\d]+\t[^\t]*\t[^\t]*")
 _SPACE = re.compile(r"\s*")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +136,7 @@ def _blocks(lines: Iterable[str], name: str) -> Iterator[_Block]:
             raise input_error(name, number, problem)
         spacing = token_misc if index == token_end else misc
         space = index >= token_end and "SpaceAfter=No" not in spacing
-        form = _BRACKETS.get(form, form)
+        form = BRACKETS.get(form, form)
         block.words.append(_Word(form, lemma, tag, head, relation, misc, space, number))
     if block.words:
         yield block

@@ -8,16 +8,15 @@ from pathlib import Path
 from rolelogic.errors import RolelogicError, input_error
 from rolelogic.formats.textfile import display_name, read_text
 from rolelogic.language.diagnostics import nearest
-from rolelogic.language.lines import unescape, without_block_comments
+from rolelogic.language.lines import STRING, unescape, without_block_comments
 from rolelogic.language.printer import constant_text
 
 TRUE, FALSE, UNKNOWN = "", "!", "?"
 Texts = tuple[str, ...]
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
 _PLAIN = re.compile(r"([!?]?)([\w'-]+)\(([^\s\"()]+(?:(?<=,) [^\s\"()]+)*)\)\s*")
-_ATOM = re.compile(rf"\s*([!?]?)\s*([^\W\d][\w'-]*)\s*\(((?:{_STRING}|[^\"()])*)\)\s*\.?\s*")
-_ARGUMENT = re.compile(rf"\s*({_STRING}|[^\s\",]+)\s*(?:,|$)")
+_ATOM = re.compile(rf"\s*([!?]?)\s*([^\W\d][\w'-]*)\s*\(((?:{STRING}|[^\"()])*)\)\s*\.?\s*")
+_ARGUMENT = re.compile(rf"\s*({STRING}|[^\s\",]+)\s*(?:,|$)")
 _BARE = re.compile(r"[A-Z0-9][\w'.-]*|-\d[\d.e+-]*")
 _WORD = re.compile(r'[^\s",()]+')
 _REFUSED = {
@@ -112,8 +111,8 @@ def read_queries(texts: Iterable[str]) -> Iterator[tuple[str, list[str] | None]]
     for given in texts:
         text = given
         if re.search(r"[./\\]", given.partition("(")[0]):
-            text = re.sub(rf"({_STRING})|//.*", r"\1", without_block_comments(read_text(given)))
-        query = re.compile(rf"[\s,]*([^\W\d][\w'-]*)(?:[ \t]*\(((?:{_STRING}|[^\"()])*)\))?[\s,]*")
+            text = re.sub(rf"({STRING})|//.*", r"\1", without_block_comments(read_text(given)))
+        query = re.compile(rf"[\s,]*([^\W\d][\w'-]*)(?:[ \t]*\(((?:{STRING}|[^\"()])*)\))?[\s,]*")
         start = 0
         while start < len(text.rstrip()) or not start:
             match = query.match(text, start)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rolelogic.formats.passages import inner_breaks, warn
+from rolelogic.errors import warn
+from rolelogic.formats.passages import inner_breaks
 from rolelogic.formats.plain import find_breaks
 from rolelogic.formats.textfile import stem
 from rolelogic.syntax.document import Document

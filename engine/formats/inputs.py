@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from rolelogic.errors import RolelogicError, input_error
+from rolelogic.errors import RolelogicError, input_error, warn
 from rolelogic.formats import (
     bioc,
     brat,
@@ -26,7 +26,6 @@ from rolelogic.formats import (
     pubtator,
 )
 from rolelogic.formats.faults import Fault, Skip, refuse
-from rolelogic.formats.passages import warn
 from rolelogic.formats.textfile import (
     STANDARD_INPUT,
     beside,

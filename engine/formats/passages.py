@@ -1,17 +1,12 @@
 """What the formats of abstracts and papers share: passages joined into a document."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 
+from rolelogic.errors import warn as warn
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.text_rules import TextRules
 
 _HEADING = TextRules.named("sentences").pattern("heading")
-
-
-def warn(place: str, problem: str) -> None:
-    """Tell the user of something in the input that does not stop the run."""
-    logging.getLogger("rolelogic").warning("%s: warning: %s", place, problem)
 
 
 def heading_breaks(text: str, offset: int = 0) -> Iterator[int]:

@@ -23,14 +23,6 @@ _NOT_TEXT = {
     b"PK\x03\x04": "a Word, Excel or zip file, not text; save it as text or CSV, or unpack it",
     b"\xd0\xcf\x11\xe0": "a Word or Excel file, not text; save it as text or CSV",
     b"{\\rtf": "an RTF file; save it as plain text",
-    b"\xfd7zXZ": "an xz archive; unpack it (only gzip is read directly)",
-    b"\x28\xb5\x2f\xfd": "a Zstandard archive; unpack it (only gzip is read directly)",
-    **{
-        b"BZh%d1AY&SY" % level: "a bzip2 archive; unpack it (only gzip is read directly)"
-        for level in range(1, 10)
-    },
-    b"\x89PNG": "an image, not text",
-    b"\xff\xd8\xff": "an image, not text",
 }
 
 
@@ -139,8 +131,6 @@ def _open(path: str | Path, name: str) -> Iterator[BinaryIO]:
         for signature, kind in _NOT_TEXT.items():
             if head.startswith(signature):
                 raise input_error(name, None, f"this is {kind}")
-        if head[257:262] == b"ustar" and b"\0" in head:
-            raise input_error(name, None, "this is a tar archive; unpack it and name the folder")
         yield stream
 
 
@@ -166,8 +156,8 @@ def _look_ahead(stream: BinaryIO | gzip.GzipFile) -> tuple[bytes, BinaryIO]:
 
 def _binary(name: str) -> RolelogicError:
     problem = (
-        "this is a binary file or UTF-16 text (it holds NUL bytes); "
-        "save it as UTF-8 text, or for UTF-16 pass --encoding utf-16"
+        "this is a binary file, an archive or UTF-16 text (it holds NUL bytes); save it as UTF-8 "
+        "text, unpack it (only gzip is read directly), or for UTF-16 pass --encoding utf-16"
     )
     return input_error(name, None, problem)
 

@@ -12,7 +12,7 @@ from rolelogic.formats.readable import one_line
 from rolelogic.grounding.storage import Evidence
 from rolelogic.inspection.inspection import Inspection
 from rolelogic.inspection.queries import Values
-from rolelogic.inspection.rules import fact_text, where
+from rolelogic.inspection.rules import fact_text
 from rolelogic.language.formulae import Formula, Value
 from rolelogic.language.printer import constant_text
 from rolelogic.language.program import Row
@@ -184,7 +184,7 @@ class Case(ABC):
         return f"{text} of {self.quoted(p)}" if other else text
 
     def conflict(self) -> list[str]:
-        places = ", ".join(map(where, self.inspection.conflict(self.problem)))
+        places = ", ".join(map(str, self.inspection.conflict(self.problem)))
         return [f"  No labels: these hard rules cannot all hold here: {places}"] if places else []
 
 

@@ -13,11 +13,10 @@ from rolelogic.inspection.proposals import proposals
 from rolelogic.language import tables
 from rolelogic.language.checker import check
 from rolelogic.language.diagnostics import Place
-from rolelogic.language.formulae import Atom
 from rolelogic.language.program import Row
 from rolelogic.language.sources import Sources
 from rolelogic.language.statements import Declaration, Definition, Rule, Statement
-from rolelogic.language.vocabulary import is_fact
+from rolelogic.language.vocabulary import head_of
 from rolelogic.models.reasoner import Reasoner
 
 Named = tuple[int, str, Row]  # a problem, a hidden predicate and its arguments
@@ -111,9 +110,7 @@ class Edit:
         rest: list[Statement] = []
         lines: list[Definition | Rule] = []
         for statement in self.sources.statements:
-            head = statement.head if isinstance(statement, Definition) else None
-            if isinstance(statement, Rule) and is_fact(statement):
-                head = statement.formula if isinstance(statement.formula, Atom) else None
+            head = head_of(statement)
             known = head is not None and head.predicate in self.before.program.predicates
             if known and self._is_added(statement):
                 rule: Any = statement

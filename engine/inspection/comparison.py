@@ -9,7 +9,6 @@ from rolelogic.evaluation.roles import Counts
 from rolelogic.inspection.cases import Case, Span, Subject, Task
 from rolelogic.inspection.changes import Change, Edit, Named
 from rolelogic.inspection.reach import Reach
-from rolelogic.inspection.rules import where
 from rolelogic.language.program import Row
 
 Phrase = tuple[int, str, tuple[Span, ...]]  # a trigger's node, a predicate, and the other words
@@ -98,7 +97,7 @@ class Comparison:
             yield f"  {_MARKS[kind]} {case.words(p)}: {role}  {_in_context(case, *span)}{note}"
             direct = [change for _, change in own if change.causes and not change.indirect]
             places = (place for change in direct or [c for _, c in own] for place in change.causes)
-            causes = list(dict.fromkeys(map(where, places)))
+            causes = list(dict.fromkeys(map(str, places)))
             how = "following another change, by" if causes and not direct else "by"
             yield f"      {how} {', '.join(causes) or 'the added rules together'}"
             self._totals.update(outcomes)

@@ -7,7 +7,7 @@ from rolelogic.inspection.alternatives import Violation, alternative, obstacles
 from rolelogic.inspection.cases import Case
 from rolelogic.inspection.contributions import Contribution, contributions, rounded
 from rolelogic.inspection.proposals import proposals
-from rolelogic.inspection.rules import RuleBook, where
+from rolelogic.inspection.rules import RuleBook
 from rolelogic.language.diagnostics import Place
 
 _FOR, _AGAINST, _PATTERNS = 3, 2, 2  # how many a brief account shows
@@ -105,7 +105,7 @@ def ledger(items: Sequence[Entry], total: float, everything: bool) -> Iterator[s
         for k, e in enumerate(items)
     ]
     shown = [e for e, kept in zip(items, telling, strict=True) if kept]
-    lines = [(e.amount, e.text, where(e.place)) for e in shown]
+    lines = [(e.amount, e.text, str(e.place)) for e in shown]
     rest = [e.amount for e, kept in zip(items, telling, strict=True) if not kept]
     for side, amounts in (
         ("for", [a for a in rest if a > 0]),
@@ -130,7 +130,7 @@ def _digits(everything: bool) -> int:
 def places(found: Sequence[Place], everything: bool = False) -> str:
     shown = found if everything else found[:_PATTERNS]
     more = f" and {len(found) - len(shown)} more" if len(found) > len(shown) else ""
-    return ", ".join(map(where, shown)) + more
+    return ", ".join(map(str, shown)) + more
 
 
 def broken(case: Case, violation: Violation) -> str:
@@ -140,7 +140,7 @@ def broken(case: Case, violation: Violation) -> str:
         else f"the rule of weight {violation.weight:.3g}"
     )
     text = case.inspection.book.formula_text(violation.formula, violation.values)
-    return f"{kind} {where(violation.place)}: {text}"
+    return f"{kind} {violation.place}: {text}"
 
 
 def in_the_way(case: Case, atom: int) -> Iterator[str]:

@@ -1,13 +1,26 @@
-"""The programs behind an inspection, for other tools: Prolog text, and an LP file."""
+"""An inspection for other tools: tables, Prolog text, and an LP file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
+from rolelogic.formats.spreadsheets import append_tsv
 from rolelogic.inspection.inspection import Inspection
+from rolelogic.inspection.listing import SECTIONS, Listing
 
 _LONGEST_NAME = 200  # the format allows 255 characters
+
+
+def append_listings(folder: Path, listings: Sequence[Listing], sections: Iterable[str]) -> None:
+    for name in sections:
+        rows: Iterable[Sequence[Any]] = (
+            (listing.case.sentence.document, listing.case.sentence.number, *record)
+            for listing in listings
+            for record in getattr(listing, name)
+        )
+        append_tsv(folder / f"{name}.tsv", ["document", "sentence", *SECTIONS[name]], rows)
 
 
 def prolog_program(inspection: Inspection, titles: Sequence[str]) -> str:

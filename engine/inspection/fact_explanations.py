@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rolelogic.inspection.cases import Case, answered
 from rolelogic.inspection.explanations import indented
 from rolelogic.inspection.proofs import Fact, Proof, Prover
-from rolelogic.inspection.rules import fact_text, rows_of, value_of, where
+from rolelogic.inspection.rules import fact_text, rows_of, value_of
 from rolelogic.inspection.why_not import WhyNot
 from rolelogic.language.formulae import Atom
 from rolelogic.language.program import Row
@@ -42,7 +42,7 @@ def _lines(case: Case, proof: Proof, shown: set[Fact], top: bool = True) -> Iter
     if place and proof.fact in shown:
         yield f"{fact_text(name, row)}  (see above)"
         return
-    yield f"{fact_text(name, row)}  " + (f"by {where(place)}" if place else f"({proof.ground})")
+    yield f"{fact_text(name, row)}  " + (f"by {place}" if place else f"({proof.ground})")
     if top:
         typed = zip(row, case.inspection.program.predicates[name].types, strict=True)
         nodes = (value for value, kind in typed if kind == case.NODE and value in case.nodes)

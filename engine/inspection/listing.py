@@ -10,7 +10,7 @@ from rolelogic.inspection.contributions import contributions
 from rolelogic.inspection.couplings import couplings
 from rolelogic.inspection.facts import facts_in_use, facts_of
 from rolelogic.inspection.proposals import proposals
-from rolelogic.inspection.rules import fact_text, where
+from rolelogic.inspection.rules import fact_text
 from rolelogic.language.diagnostics import Place
 from rolelogic.language.formulae import And, mentions
 from rolelogic.language.program import Program, Weighted
@@ -119,7 +119,7 @@ def listings(cases: Sequence[Case], choice: Choice) -> list[Listing]:
 def _candidate(case: Case, atom: int, places: Sequence[Place]) -> Candidate:
     p, i, role = case.parts(atom)
     score, given = float(case.inspection.scores[atom]), bool(case.inspection.world[atom])
-    by = ", ".join(map(where, places))
+    by = ", ".join(map(str, places))
     return Candidate(p, case.words(p), i, case.words(i), role, score, given, by)
 
 
@@ -150,7 +150,7 @@ def _formulae(cases: Sequence[Case], choice: Choice) -> Iterator[tuple[int, Grou
                 idle = not one.amount and one.place.source.name not in choice.added
                 if choice.has_rule(one.place) and not (choice.brief and idle):
                     text = book.formula_text(one.formula, one.values)
-                    row = Grounded(*case.parts(atom), one.amount, False, where(one.place), text)
+                    row = Grounded(*case.parts(atom), one.amount, False, str(one.place), text)
                     yield case.problem, row
     by_problem = {case.problem: case for case in cases}
     for tie in couplings(inspection, list(by_problem), own if choice.brief else wanted):
@@ -164,7 +164,7 @@ def _formulae(cases: Sequence[Case], choice: Choice) -> Iterator[tuple[int, Grou
             text = book.formula_text(tie.formula, tie.values)
             yield (
                 tie.problem,
-                Grounded(None, None, None, tie.weight, tie.enforced, where(tie.place), text),
+                Grounded(None, None, None, tie.weight, tie.enforced, str(tie.place), text),
             )
 
 

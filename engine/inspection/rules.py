@@ -1,9 +1,7 @@
 """From the checker's formulae back to the rules as written: their lines and their text."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +23,7 @@ from rolelogic.language.formulae import (
     substitute,
 )
 from rolelogic.language.program import Clause, Program, Row, Weighted
-from rolelogic.models.folder import MINED, library
+from rolelogic.models.folder import MINED
 from rolelogic.models.loading import Loaded
 
 
@@ -94,28 +92,7 @@ class RuleBook:
 
 def added_files(loaded: Loaded, rules: Sequence[str | Path]) -> set[str]:
     """The names that places have for `rules`, and for the files that only they include."""
-    named, found = 0, set()
-    paths = set(map(os.path.realpath, rules))
-    for file in loaded.sources.files:  # the model's come first, and each include after its file
-        named += file.named
-        added = named > len(set(loaded.folder.manifest.rules)) and not file.address.is_relative_to(
-            MINED
-        )
-        if added or file.real in paths:
-            found.add(file.source.name)
-    return found
-
-
-def where(place: Place) -> str:
-    return f"{file_name(place.source.name)}:{place.line}"
-
-
-@cache
-def file_name(name: str) -> str:
-    """A shipped file is `rules/…`, wherever the package is installed."""
-    path = Path(name)
-    shipped = path.is_absolute() and path.is_relative_to(library())
-    return str("rules" / path.relative_to(library())) if shipped else name
+    return {file.source.name for file in loaded.folder.added(loaded.sources, rules)}
 
 
 def is_mined(place: Place) -> bool:

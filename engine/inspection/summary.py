@@ -12,9 +12,10 @@ from rolelogic.inspection.couplings import couplings, question
 from rolelogic.inspection.inspection import Inspection
 from rolelogic.inspection.proposals import patterns, proposals
 from rolelogic.inspection.queries import asked
-from rolelogic.inspection.rules import RuleBook, applied, file_name, is_mined, where
+from rolelogic.inspection.rules import RuleBook, applied, is_mined
 from rolelogic.language.diagnostics import Place
 from rolelogic.language.formulae import Formula, conjoin, mentions
+from rolelogic.rule_files import short_name
 
 PATTERN, FORMULA, CONSTRAINT = "pattern", "formula", "constraint"
 TIMED = 32  # problems; each rule is run again for its time
@@ -90,9 +91,9 @@ class Summary:
             (place, kind), decisive = key, self._decisive[key]
             on_labels, violations = (None, decisive) if kind == CONSTRAINT else (decisive, None)
             if is_mined(place):
-                name, text = file_name(place.source.name), f"all the mined {kind}s"
+                name, text = short_name(place.source.name), f"all the mined {kind}s"
             else:
-                name, text = where(place), place.source.lines[place.line - 1].strip()
+                name, text = str(place), place.source.lines[place.line - 1].strip()
             time = round(1e6 * self._seconds.get(key, 0))
             yield Tally(name, kind, self._groundings[key], on_labels, violations, time, text)
 

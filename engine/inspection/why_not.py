@@ -20,11 +20,12 @@ from rolelogic.inspection.explanations import (
 )
 from rolelogic.inspection.failures import Failure, atom_of, failures, matches, negated, proofs
 from rolelogic.inspection.proposals import patterns, proposals
-from rolelogic.inspection.rules import file_name, is_mined, value_of, where
+from rolelogic.inspection.rules import is_mined, value_of
 from rolelogic.language.diagnostics import Place, nearest
 from rolelogic.language.formulae import Atom, Constant, Not, written
 from rolelogic.language.printer import constant_text
 from rolelogic.language.program import Clause, Row
+from rolelogic.rule_files import short_name
 from rolelogic.syntax.document import Sentence
 
 _VALUES = 6  # the most that a line lists
@@ -183,7 +184,7 @@ class WhyNot:
         for one in (one for one, failure in zip(found, results, strict=True) if failure is None):
             held_back = [f for f in failures(inspection, case.problem, one.context, row) if f]
             for failure in held_back[:1]:
-                file = file_name(one.rule.place.source.name)
+                file = short_name(one.rule.place.source.name)
                 yield f"  A pattern of {file} matches, but is held back:"
                 yield from indented(4, self._failure(failure))
         shipped = [
@@ -244,7 +245,7 @@ class WhyNot:
             for one in failure.tried
         ]
         values = f" with {_listed(tried)}" if any(tried) else ""
-        yield f"{where(failure.place)}: {inspection.book.text(condition, {})} fails{values}"
+        yield f"{failure.place}: {inspection.book.text(condition, {})} fails{values}"
         if failure.instead and (atom := atom_of(condition)):
             types = inspection.program.predicates[atom.predicate].types
             rows = (
@@ -255,7 +256,7 @@ class WhyNot:
             yield f"  What holds instead: {_listed(facts)}"
         if fact := negated(failure):
             for place, text in proofs(inspection, case.problem, *fact):
-                yield f"  {fact[0]} holds by {where(place)}: {text}"
+                yield f"  {fact[0]} holds by {place}: {text}"
         elif deeper and (fact := self._defined(failure)):
             yield from indented(2, replace(self, everything=False).underived(*fact))
 

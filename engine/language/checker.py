@@ -38,7 +38,7 @@ from rolelogic.language.sources import Sources
 from rolelogic.language.statements import Definition, Mining, Rule, Table, is_conjunction
 from rolelogic.language.strata import cycle_faults, reachable
 from rolelogic.language.templates import Template, template_faults
-from rolelogic.language.vocabulary import Vocabulary, is_fact
+from rolelogic.language.vocabulary import Vocabulary, head_of
 from rolelogic.language.worlds import definition_faults, formula_faults, split
 
 _fact_rows = remembered(tables.fact_rows)
@@ -144,8 +144,8 @@ class _Checker:
                 predicate.numeric = tuple(map(self.typing.is_number, slots))
 
     def _take_fact(self, rule: Rule) -> bool:
-        atom = rule.formula
-        if not (isinstance(atom, Atom) and is_fact(rule)) or atom.predicate in self.hidden:
+        atom = head_of(rule)
+        if atom is None or atom.predicate in self.hidden:
             return False
         if self._sound(atom):
             self.typing.infer(None, atom)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from rolelogic.errors import RolelogicError
+from rolelogic.rule_files import short_name
 
 _QUOTED_WIDTH = 160
 
@@ -28,7 +29,7 @@ class Place:
     width: int = 1
 
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}"
+        return f"{short_name(self.source.name)}:{self.line}"
 
     def on_line(self, line: int) -> "Place":
         return replace(self, line=line)

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+STRING = r'"(?:[^"\\\n]|\\.)*"'
 QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
-_COMMENT = re.compile(rf"{_STRING}|//.*|(/\*(?s:.*?)\*/)")
+_COMMENT = re.compile(rf"{STRING}|//.*|(/\*(?s:.*?)\*/)")
 _ENDS_OPEN = re.compile(
     r"""(?:[-,^=<>+*/%\]∧∨⇒⇔¬≤≥≠!] | [\w)|"]\s+v | \)v | \b(?:from|within|scaled\s+by)
         | (?:\bEXISTS?|\bFORALL|[∃∀])\s*\w+(?:\s*,\s*\w+)* | ^[-+]?\d+(?:\.\d+)?)$""",

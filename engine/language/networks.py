@@ -37,6 +37,7 @@ from rolelogic.language.statements import (
     Statement,
     TypeDeclaration,
 )
+from rolelogic.language.vocabulary import head_of
 
 MAX_STARS = 8
 _COMPARISONS = {"greaterThan": ">", "greaterThanEq": ">=", "lessThan": "<", "lessThanEq": "<="}
@@ -55,7 +56,7 @@ class Network:
     def open_by_default(self, evidenced: Collection[str]) -> set[str]:
         """Tuffy closes what is starred. Alchemy has no stars, and closes what has evidence."""
         defined = {s.head.predicate for s in self.statements if isinstance(s, Definition)}
-        stated = {a.predicate for s in self.statements if (a := _fact(s))}
+        stated = {head.predicate for head in map(head_of, self.statements) if head}
         rules = [s for s in self.statements if isinstance(s, Rule)]
         bodies = [s.body for s in self.statements if isinstance(s, Definition)]
         used = {a.predicate for f in [*(r.formula for r in rules), *bodies] for a in atoms(f)}
@@ -88,12 +89,6 @@ def _lists_types(atom: Atom) -> bool:
         t.mark != "+" if isinstance(t, Variable) else type(getattr(t, "value", 0)) is str
         for t in atom.parts
     )
-
-
-def _fact(statement: Statement) -> Atom | None:
-    atom = statement.formula if isinstance(statement, Rule) and statement.hard else None
-    ground = isinstance(atom, Atom) and all(isinstance(t, Constant) for t in atom.parts)
-    return atom if ground and isinstance(atom, Atom) else None
 
 
 def _both_signs(rule: Rule) -> Iterator[Rule]:

@@ -20,7 +20,7 @@ from rolelogic.language.formulae import (
     conjuncts,
 )
 from rolelogic.language.statements import Definition, Mining, Rule, Table
-from rolelogic.language.vocabulary import Vocabulary, is_fact
+from rolelogic.language.vocabulary import Vocabulary, head_of
 
 LOWER_CASE, UPPER_CASE, ONE_WORD = "in lower case", "in upper case", "one word"
 TRAITS: Mapping[str, Callable[[str], bool]] = {
@@ -82,8 +82,8 @@ class Ranges:
                 self._rules[s.head.predicate].append((s.head, s.body, s.table))
             elif isinstance(s, Mining) and isinstance(s.template, Definition):
                 self._open.add(s.template.head.predicate)
-            elif isinstance(s, Rule) and isinstance(s.formula, Atom) and is_fact(s):
-                self._rules[s.formula.predicate].append((s.formula, None, s.table))
+            elif isinstance(s, Rule) and (fact := head_of(s)):
+                self._rules[fact.predicate].append((fact, None, s.table))
 
     def of_argument(self, name: str, position: int) -> Range:
         slot = name, position

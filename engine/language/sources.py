@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rolelogic.errors import input_error
 from rolelogic.language.diagnostics import Diagnostic, Source, nearest
 from rolelogic.language.formulae import FreshNames
 from rolelogic.language.statements import Include, Statement
+from rolelogic.rule_files import is_address, is_inside, library
+from rolelogic.rule_files import read_text as read_text
 
 MAX_INCLUDE_DEPTH = 50
 
@@ -89,8 +90,7 @@ class Sources:
         homes += [(folder, Path()) for folder in self.folders]
         for folder, address in homes:
             path = folder / include.path
-            climbs = "\0" in include.path or os.pardir in path.parts[len(folder.parts) :]
-            if climbs or os.path.isabs(include.path) or not _inside(path, folder):
+            if not (is_address(include.path) and is_inside(path, folder)):
                 problem = "an include cannot leave its file's folder"
                 advice = "move the file into this folder, or add it with --rules"
                 self.faults.append(Diagnostic(include.place, problem, advice))
@@ -108,8 +108,11 @@ def shown_name(path: Path) -> str:
     return str(path).removeprefix(os.getcwd() + os.sep)
 
 
-def _inside(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+def shipped_sources(address: Path) -> Sources:
+    """The statements of a shipped file that is no model."""
+    sources = Sources([library()])
+    sources.add_file(library() / address, address)
+    return sources
 
 
 def read_sources(paths: Iterable[Path] = (), texts: Mapping[str, str] | None = None) -> Sources:
@@ -120,13 +123,3 @@ def read_sources(paths: Iterable[Path] = (), texts: Mapping[str, str] | None = N
     for name, text in (texts or {}).items():
         sources.add_text(text, name)
     return sources
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise input_error(path, None, f"cannot read the rules: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise input_error(path, line, "this is not UTF-8; save the rule file as UTF-8") from None

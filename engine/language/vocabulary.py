@@ -23,9 +23,17 @@ _NUMBER_TYPES = {"int": NUMBER, "float": NUMBER}
 
 
 def is_fact(statement: Statement) -> bool:
+    return isinstance(statement, Rule) and head_of(statement) is not None
+
+
+def head_of(statement: Statement) -> Atom | None:
+    """The atom that a definition or a fact gives."""
+    if isinstance(statement, Definition):
+        return statement.head
     if not (isinstance(statement, Rule) and statement.hard and isinstance(statement.formula, Atom)):
-        return False
-    return all(isinstance(term, Constant) for term in statement.formula.parts)
+        return None
+    ground = all(isinstance(term, Constant) for term in statement.formula.parts)
+    return statement.formula if ground else None
 
 
 @dataclass(slots=True)
@@ -60,10 +68,7 @@ class Vocabulary:
             elif isinstance(statement, (Definition, Rule, Mining)):
                 rest.append(statement)
         for statement in rest:
-            statement = statement.template if isinstance(statement, Mining) else statement
-            if isinstance(statement, Definition) or is_fact(statement):
-                head = statement.head if isinstance(statement, Definition) else statement.formula
-                assert isinstance(head, Atom)
+            if head := head_of(statement.template if isinstance(statement, Mining) else statement):
                 new = Predicate(head.predicate, len(head.parts), head.place)
                 self.predicates.setdefault(head.predicate, new)
         for declaration in declarations:

@@ -19,6 +19,9 @@ class Fingerprints:
     definitions: dict[str, str]  # of each predicate that those rest on
 
 
+UNTRAINED = Fingerprints(np.zeros(0, np.uint64), {})
+
+
 def fingerprints(program: Program) -> Fingerprints:
     learned = [f for f in program.formulae if f.learned]
     identities = np.concatenate([np.zeros(0, np.uint64), *map(program.row_identities, learned)])

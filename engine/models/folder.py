@@ -2,10 +2,11 @@
 
 import json
 import logging
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
-from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,16 @@ from rolelogic.errors import input_error
 from rolelogic.language.sources import RuleFile, Sources
 from rolelogic.language.statements import Mining
 from rolelogic.learning.settings import Settings
+from rolelogic.rule_files import is_address, is_inside, read_text
+from rolelogic.rule_files import library as library
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 MARKOV_LOGIC = "markov logic"  # the task of a program that is the user's own
 MINED = Path("mined")
-_ADDED = Path("added")
+ADDED = Path("added")
+_DATA = ("*.json", "*.npz", "mined", "mined/*")  # what loading may open, beside the rule files
 _log = logging.getLogger("rolelogic")
-
-
-def library() -> Path:
-    """The shipped rules. Any rule file may include from them."""
-    return Path(str(files("rolelogic.rules")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +50,20 @@ class ModelFolder:
             problem = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
             choices = f"name {', '.join(shipped)}, or a folder made by `train`"
             raise input_error(path, None, f"this is not a model: {problem}; {choices}")
-        return cls(path, _read_manifest(path / MANIFEST))
+        for found in (found for pattern in _DATA for found in path.glob(pattern)):
+            _own(path, found.relative_to(path))
+        manifest = _read_manifest(path / MANIFEST)
+        for name in manifest.rules:
+            _own(path, Path(name))
+        return cls(path, manifest)
 
     def sources(self, added: Iterable[str | Path] = (), alchemy: bool = False) -> Sources:
         """The rules that people wrote: the model's, and then those `added`."""
         sources = Sources([self.path, library()], alchemy=alchemy)
         for name in self.manifest.rules:
-            sources.add_file(self._inside(Path(name)), Path(name))
+            sources.add_file(self.path / name, Path(name))
         for path in map(Path, added):
-            homes = (_ADDED / str(n) if n > 1 else _ADDED for n in range(1, len(sources.files) + 3))
+            homes = (ADDED / str(n) if n > 1 else ADDED for n in range(1, len(sources.files) + 3))
             taken = {file.address.parent for file in sources.files if file.named}
             sources.add_file(path, next(home for home in homes if home not in taken) / path.name)
         return sources
@@ -68,15 +72,31 @@ class ModelFolder:
         sources = sources.copy()
         for address in mined_addresses(sources).values():
             if (self.path / address).exists():
-                sources.add_file(self._inside(address), address)
+                sources.add_file(self.path / address, address)
             else:
                 sources.absent.append(self.path / address)
         return sources
 
-    def _inside(self, address: Path) -> Path:
-        if not (self.path / address).resolve().is_relative_to(self.path.resolve()):
-            raise input_error(self.path / MANIFEST, None, f"{address} lies outside the model")
-        return self.path / address
+    def added(self, sources: Sources, rules: Iterable[str | Path]) -> list[RuleFile]:
+        """Of `sources`, the files `rules` and those that only they include."""
+        paths, own = set(map(os.path.realpath, rules)), len(set(self.manifest.rules))
+        named = accumulate(file.named for file in sources.files)  # an include follows its file
+        return [
+            file
+            for file, count in zip(sources.files, named, strict=True)
+            if file.real in paths or (count > own and not file.address.is_relative_to(MINED))
+        ]
+
+
+def _own(folder: Path, address: Path) -> Path:
+    """A model may come from a stranger, so no name or link in it leads to another's file."""
+    path = folder / address
+    if not (is_address(str(address)) and is_inside(path, folder)):
+        problem = f"{str(address)!r} leads outside the model; put a copy of the file in its folder"
+        raise input_error(folder, None, problem)
+    if os.path.exists(path) and not (path.is_file() or path.is_dir()):
+        raise input_error(path, None, "this is a pipe or a device; remove it from the model")
+    return path
 
 
 def mined_addresses(sources: Sources) -> dict[int, Path]:
@@ -91,7 +111,7 @@ def mined_addresses(sources: Sources) -> dict[int, Path]:
 
 def _read_manifest(path: Path) -> Manifest:
     try:
-        record = json.loads(path.read_text(encoding="utf-8-sig"))
+        record = json.loads(read_text(path))
         version = record.pop("format")
         if version != FORMAT:
             problem = f"this model has format {version}, and this release reads {FORMAT}"
@@ -109,7 +129,7 @@ def _read_manifest(path: Path) -> Manifest:
         raise input_error(path, error.lineno, f"the manifest is damaged: {error.msg}") from None
     except KeyError as error:
         raise input_error(path, None, f"the manifest is damaged: it has no {error}") from None
-    except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         reason = str(error).rpartition("__init__() ")[2]
         raise input_error(path, None, f"the manifest is damaged: {reason}") from None
     return manifest
@@ -121,10 +141,10 @@ def _hash(text: str) -> str:
 
 def _edited(folder: Path, address: Path) -> bool:
     """Whether the file there is something other than what training wrote."""
-    path = folder / address
+    path = _own(folder, address)
     if not path.exists():
         return False
-    written = (folder / MANIFEST).is_file() and _read_manifest(folder / MANIFEST).written
+    written = _own(folder, Path(MANIFEST)).is_file() and _read_manifest(folder / MANIFEST).written
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     return not written or written.get(address.as_posix()) != _hash(text)
 
@@ -134,7 +154,7 @@ def copies(sources: Sources, source: Path, target: Path) -> list[RuleFile]:
     in_place = target.resolve() == source.resolve()
     needed = [f for f in sources.files if f.path.resolve() != (target / f.address).resolve()]
     if in_place:
-        needed = [f for f in needed if f.address.is_relative_to(_ADDED)]
+        needed = [f for f in needed if f.address.is_relative_to(ADDED)]
     for file in needed:
         there = target / file.address
         if _edited(target, file.address) and there.read_text("utf-8-sig", "replace") != file.text:

@@ -17,7 +17,6 @@ from rolelogic.inspection.fact_explanations import fact_lines
 from rolelogic.inspection.facts import read_fact, read_query
 from rolelogic.inspection.parses import ParseCache, parse
 from rolelogic.inspection.printing import answer_lines
-from rolelogic.inspection.rules import where
 from rolelogic.inspection.tasks import open_task
 from rolelogic.inspection.why_not import WhyNot, concerns, occurrences
 from rolelogic.language.checker import check, diagnose
@@ -164,7 +163,7 @@ class Session:
         """`line` is None for a fault that shows in another file."""
         return [
             {
-                "place": where(d.place),
+                "place": str(d.place),
                 "line": d.place.line if d.place.source.rank == len(self._base.read) + 1 else None,
                 "column": d.place.column,
                 "width": d.place.width,

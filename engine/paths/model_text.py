@@ -15,7 +15,8 @@ from rolelogic.errors import input_error
 from rolelogic.paths.grammar import Grammar
 from rolelogic.paths.model import PathModel
 from rolelogic.paths.sequences import KINDS
-from rolelogic.paths.structure import Structure, Symbols, checked, grammar_text
+from rolelogic.paths.structure import Structure, Symbols, checked
+from rolelogic.rule_files import read_text
 
 _SIDES = ("positive", "negative")
 
@@ -37,7 +38,7 @@ def format_model(model: PathModel) -> str:
 
 def load_model(path: Path) -> PathModel:
     """Needs neither Lark nor the file that the rules came from."""
-    return parse_model(grammar_text(path), str(path))
+    return parse_model(read_text(path), str(path))
 
 
 def parse_model(text: str, name: str) -> PathModel:

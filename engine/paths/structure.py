@@ -12,6 +12,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from rolelogic.errors import input_error
+from rolelogic.rule_files import read_text
+
+grammar_text = read_text
 
 START = "start"
 SYMBOL = "SYMBOL"
@@ -36,17 +39,7 @@ def load_structure(source: str | Path) -> Structure:
     """A shipped grammar by its name, or any Lark file by its path."""
     shipped = source in (*POSITIVE, NEGATIVE)
     file = files("rolelogic.grammars") / f"{source}.lark" if shipped else Path(source)
-    return parse_structure(grammar_text(Path(str(file))), str(file))
-
-
-def grammar_text(path: Path) -> str:
-    """The content of a grammar file, written or learned."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeError:
-        raise input_error(path, None, "this is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise input_error(path, None, f"cannot read the grammar: {error.strerror}") from None
+    return parse_structure(read_text(Path(str(file))), str(file))
 
 
 def parse_structure(text: str, name: str) -> Structure:

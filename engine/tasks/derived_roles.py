@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.storage import Evidence
 from rolelogic.language.checker import check
 from rolelogic.language.program import Row
-from rolelogic.language.sources import Sources
+from rolelogic.language.sources import shipped_sources
 from rolelogic.syntax.document import Argument, Frame, Sentence
 from rolelogic.tasks import trees
 
@@ -47,10 +46,7 @@ def evidence(sentence: Sentence) -> Evidence:
 
 @cache
 def _grounder() -> Grounder:
-    folder = Path(str(files("rolelogic.rules")))
-    sources = Sources([folder])
-    sources.add_file(folder / _RULES, _RULES)
-    return Grounder(check(sources, EVIDENCE), QUERIES, hidden=False)
+    return Grounder(check(shipped_sources(_RULES), EVIDENCE), QUERIES, hidden=False)
 
 
 def _with_frames(sentence: Sentence, triggers: list[Row], roles: list[Row]) -> Sentence:

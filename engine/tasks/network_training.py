@@ -11,6 +11,7 @@ from typing import Any
 from rolelogic.errors import input_error
 from rolelogic.formats.atomic import output_folder
 from rolelogic.formats.databases import Database
+from rolelogic.formats.spreadsheets import append_tsv
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.inference.scoring import key_and_scale
 from rolelogic.language import extents
@@ -60,12 +61,12 @@ def train(
             weights = learner.train(lambda: advance(1))
         encoded = weights_file.encode(weights, fingerprints(posed.program))
         folder.write(draft, target, model, network.sources, {}, (weights_file.NAME, encoded))
-        lines = ["weight\trule\tformula\n", *_table(posed, weights.global_weights)]
-        (draft / WEIGHTS_TABLE).write_text("".join(lines), encoding="utf-8")
+        rows = _table(posed, weights.global_weights)
+        append_tsv(draft / WEIGHTS_TABLE, ("weight", "rule", "formula"), rows)
     return learner.counts
 
 
-def _table(posed: Posed, weights: Mapping[int, float]) -> Iterator[str]:
+def _table(posed: Posed, weights: Mapping[int, float]) -> Iterator[tuple[float, str, str]]:
     """For people to read. Of a formula with `+`, only the weights that are not 0."""
     for formula in (f for f in posed.program.formulae if f.learned):
         domains = [_values(posed, formula, name) for name in formula.salts]
@@ -76,8 +77,7 @@ def _table(posed: Posed, weights: Mapping[int, float]) -> Iterator[str]:
             key, _ = key_and_scale(formula, [values.get(name, "0") for name in formula.variables])
             if key in weights or not values:
                 place = f"{Path(formula.place.source.name).name}:{formula.place.line}"
-                text = posed.formula(formula, values).replace("\t", " ")
-                yield f"{weights.get(key, 0.0):.6g}\t{place}\t{text}\n"
+                yield float(f"{weights.get(key, 0.0):.6g}"), place, posed.formula(formula, values)
 
 
 def _values(posed: Posed, formula: Weighted, variable: str) -> list[str]:

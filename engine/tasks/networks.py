@@ -7,32 +7,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rolelogic.errors import RolelogicError, input_error
-from rolelogic.formats.databases import (
-    UNKNOWN,
-    Database,
-    read_queries,
-    spelled,
-    unquoted,
-)
+from rolelogic.formats.databases import UNKNOWN, Database, read_queries, spelled, unquoted
 from rolelogic.grounding.storage import Evidence
 from rolelogic.language import extents
 from rolelogic.language.alchemy import is_ours
 from rolelogic.language.builtins import BUILTINS
 from rolelogic.language.checker import check
 from rolelogic.language.diagnostics import Diagnostic, in_order, nearest
-from rolelogic.language.formulae import (
-    Value,
-)
+from rolelogic.language.formulae import Value
 from rolelogic.language.lines import QUOTED
 from rolelogic.language.networks import read_network, translate
 from rolelogic.language.program import Predicate, Program, Row, Weighted
 from rolelogic.language.quoting import quote
-from rolelogic.language.sources import Sources, read_text
+from rolelogic.language.sources import Sources
 from rolelogic.language.statements import Declaration, Rule, Unreadable
 from rolelogic.language.vocabulary import is_fact
 from rolelogic.models import weights_file
-from rolelogic.models.fingerprints import Fingerprints, needs_training
-from rolelogic.models.folder import MARKOV_LOGIC, ModelFolder
+from rolelogic.models.fingerprints import UNTRAINED, needs_training
+from rolelogic.models.folder import ADDED, MARKOV_LOGIC, ModelFolder
+from rolelogic.rule_files import read_text
 from rolelogic.tasks.network_evidence import Reader, typed
 
 _log = logging.getLogger("rolelogic")
@@ -80,13 +73,12 @@ class Network:
         self.path = path = Path(path)
         self.folder = ModelFolder.open(path) if path.is_dir() else None
         self.weights: dict[int, float] = {}
-        self._trained: Fingerprints | None = None
+        self._trained = UNTRAINED
         self.query: Sequence[str] = ()
         if self.folder is None:
-            self.sources = Sources([path.parent], alchemy=not is_ours(read_text(path)))
-            self.sources.add_file(path, Path(path.name))
+            self.sources = _sources(path)
             for number, added in enumerate(map(Path, rules), 1):
-                self.sources.add_file(added, Path("added", str(number), added.name))
+                self.sources.add_file(added, ADDED / str(number) / added.name)
         else:
             manifest = self.folder.manifest
             if manifest.task != MARKOV_LOGIC or not manifest.rules:
@@ -154,7 +146,8 @@ class Network:
         observed = evidenced - hidden if training else evidenced - (hidden - self._bounded)
         program = self._checked(hidden, self._spellings(databases), observed, training)
         if not training:
-            self._warn(program)
+            for warning in self.warnings(program):
+                _log.warning("%s", warning)
         reader = Reader(program, hidden - self._bounded, whole, training)
         problems = [reader.evidence(database) for database in databases]
         program = extents.enlarged(program, reader.extents, reader.listed, reader.given)
@@ -178,7 +171,7 @@ class Network:
     def _is_own(self, rule: Rule) -> bool:
         """Whether it is the program's, and not from `--rules`."""
         files = (file for file in self.sources.files if file.source is rule.place.source)
-        return all(file.address.parts[0] != "added" for file in files)
+        return not any(file.address.is_relative_to(ADDED) for file in files)
 
     def _checked(
         self,
@@ -201,35 +194,28 @@ class Network:
 
     def _spellings(self, databases: Sequence[Database]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
+        if self._network is None:
+            return found
         for marked in (marked for database in databases for marked in database.atoms.values()):
-            for name, rows in marked.items() if self._network else ():
-                assert self._network is not None
-                for kind, column in zip(
-                    self._network.types(name), zip(*rows, strict=True), strict=True
-                ):
+            for name, rows in marked.items():
+                columns = zip(*rows, strict=True)
+                for kind, column in zip(self._network.types(name), columns, strict=True):
                     found.setdefault(kind, set()).update(column)
         return found
 
-    def _warn(self, program: Program) -> None:
-        for warning in self.warnings(program):
-            _log.warning("%s", warning)
-
     def warnings(self, program: Program) -> list[Diagnostic]:
-        if self._trained:
-            return in_order([*program.warnings, *needs_training(program, self._trained)])
-        advice = "until `train` it has no effect; or give it a weight of its own"
-        untrained = (
-            Diagnostic(formula.place, "this formula needs training", advice, "warning")
-            for formula in program.formulae
-            if formula.learned
-        )
-        return in_order([*program.warnings, *untrained])
+        return in_order([*program.warnings, *needs_training(program, self._trained)])
+
+
+def _sources(path: Path) -> Sources:
+    sources = Sources([path.parent], alchemy=not is_ours(read_text(path)))
+    sources.add_file(path, Path(path.name))
+    return sources
 
 
 def stands_alone(path: Path, model: Callable[[], Sources]) -> bool:
     """Whether this file is a whole program, and no addition to the model."""
-    sources = Sources([path.parent], alchemy=not is_ours(read_text(path)))
-    sources.add_file(path, Path(path.name))
+    sources = _sources(path)
     network = read_network(sources.statements)
     own = {s.signature.predicate for s in network.statements if isinstance(s, Declaration)}
     own |= network.signatures.keys()

@@ -92,7 +92,7 @@ def test_a_file_of_the_model_may_be_named(capsys):
 
 def test_a_missing_file(tmp_path, capsys):
     assert main(["check", str(tmp_path / "none.mln")]) == 1
-    assert "none.mln: error: cannot read the rules" in capsys.readouterr().err
+    assert "none.mln: error: cannot read the file" in capsys.readouterr().err
 
 
 def test_faulty_and_switched_off_examples():

@@ -10,9 +10,9 @@ import pytest
 
 from rolelogic.commands.main import main
 from rolelogic.errors import RolelogicError
-from rolelogic.evaluation.role_results import results
-from rolelogic.evaluation.role_trials import CONFIGURATIONS, Trial, rules_of
 from rolelogic.evaluation.roles import Counts, score
+from rolelogic.experiments.role_results import results
+from rolelogic.experiments.role_trials import CONFIGURATIONS, Trial, rules_of
 
 SENTENCE = """\
 {d} {n} 0 {agent} NN (TOP(S(NP*) - - (ARG0*)
@@ -110,7 +110,7 @@ def test_the_experiment(tmp_path, capsys):
         assert float(row["peak_memory_mb"]) > float(row["idle_memory_mb"]) > 0
     candidates = [float(row["candidates_per_proposition"]) for row in means.values()]
     assert candidates[0] == candidates[3] > 5 * candidates[1]
-    assert means["basic"]["pattern_recall"] == "100.00"
+    assert float(means["basic"]["pattern_recall"]) == 100
 
 
 def test_comparisons_are_between_the_same_resamples():
@@ -139,7 +139,7 @@ def test_one_document_is_cut_into_blocks(tmp_path, capsys, monkeypatch):
         plans.append(plan)
         raise RolelogicError("error: stopped")
 
-    monkeypatch.setattr("rolelogic.evaluation.role_study.study", refuse)
+    monkeypatch.setattr("rolelogic.experiments.role_study.study", refuse)
     source, out = corpus(tmp_path / "a.conll", documents=1), tmp_path / "out"
     assert main(["experiment", "roles", source, "-o", str(out)]) == 1
     assert (len(plans[0].units), plans[0].resamples) == (20, 30)

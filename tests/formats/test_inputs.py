@@ -1,5 +1,6 @@
 import gzip
 import io
+import lzma
 import subprocess
 import sys
 import tracemalloc
@@ -228,6 +229,7 @@ def test_prose_is_prose(text):
         (b"%PDF-1.7\n", "PDF"),
         (b"PK\x03\x04", "Word, Excel"),
         (b"\x7fELF\0\0", "binary"),
+        (lzma.compress(b"TNF binds."), "an archive.*unpack it"),
         ("TNF binds.".encode("utf-16"), "--encoding utf-16"),
         ("TNF binds.\n5 µM".encode("cp1252"), "a.txt:2: .*not UTF-8.*--encoding"),
         (gzip.compress(b"TNF binds. " * 99)[:-9], "gzip file is cut off"),

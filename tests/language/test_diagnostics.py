@@ -71,7 +71,7 @@ def test_an_include_does_not_follow_a_link_out_of_its_folder(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "my.mln: error: cannot read the rules"),
+        (None, "my.mln: error: cannot read the file"),
         ('p("a").\np("é").'.encode("cp1252"), "my.mln:2: error: this is not UTF-8"),
         ('p("a").'.encode("utf-16"), "my.mln:1: error: this is not UTF-8"),
     ],

@@ -53,5 +53,5 @@ def test_faults(tmp_path, text, message):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(RolelogicError, match="cannot read the grammar"):
+    with pytest.raises(RolelogicError, match="cannot read the file"):
         load_structure(tmp_path / "none.lark")

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean, stdev
 
-from rolelogic.evaluation.role_study import Study
-from rolelogic.evaluation.role_trials import CONFIGURATIONS, Trial
 from rolelogic.evaluation.significance import TTest, paired_t, unpaired_t
+from rolelogic.experiments.role_study import Study
+from rolelogic.experiments.role_trials import CONFIGURATIONS, Trial
 
 Row = dict[str, str | float]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from rolelogic.evaluation.role_results import BASIC, figures
-from rolelogic.evaluation.role_study import Study
+from rolelogic.experiments.role_results import BASIC, figures
+from rolelogic.experiments.role_study import Study
 
 
 def plot(study: Study, path: Path) -> None:

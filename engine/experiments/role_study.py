@@ -13,7 +13,7 @@ from typing import Any
 
 from rolelogic.errors import RolelogicError
 from rolelogic.evaluation.resampling import Split, Unit, split
-from rolelogic.evaluation.role_trials import CONFIGURATIONS, Trial, rules_of, trial
+from rolelogic.experiments.role_trials import CONFIGURATIONS, Trial, rules_of, trial
 from rolelogic.language.sources import Sources
 
 Study = dict[str, list[Trial]]  # by configuration, a trial for each resample

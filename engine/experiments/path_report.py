@@ -1,15 +1,14 @@
 """The files of the path experiment: its tables, and the grammars that it learned."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from rolelogic.evaluation.path_study import Study
 from rolelogic.evaluation.roles import Counts
 from rolelogic.evaluation.significance import paired_t
+from rolelogic.experiments.path_study import Study
+from rolelogic.formats.spreadsheets import write_csv
 from rolelogic.formats.standoff_writing import file_stem
-from rolelogic.formats.tsv import cell
 from rolelogic.paths.experiment import BASELINE, Configuration
 from rolelogic.paths.model_text import format_model
 from rolelogic.paths.sequences import KINDS
@@ -18,17 +17,17 @@ from rolelogic.paths.viterbi import best_parse
 SIGNIFICANCE = 0.1  # the paper's level
 SHOWN = 12  # components of each lexical symbol in the report
 
-Row = Mapping[str, object]
+Row = Mapping[str, str | float]
 
 
 def write_report(study: Study, folder: Path) -> str:
     """Fill the folder, and give the text of its `report.md`."""
     sequences, results = list(_sequences(study)), list(_results(study))
     components = list(_components(study))
-    _write_csv(folder / "sequences.csv", sequences)
-    _write_csv(folder / "results.csv", results)
-    _write_csv(folder / "classifiers.csv", list(_classifiers(study)))
-    _write_csv(folder / "components.csv", components)
+    write_csv(folder / "sequences.csv", sequences)
+    write_csv(folder / "results.csv", results)
+    write_csv(folder / "classifiers.csv", list(_classifiers(study)))
+    write_csv(folder / "components.csv", components)
     for (method, relation), models in study.models.items():
         (folder / "grammars" / method).mkdir(parents=True, exist_ok=True)
         for model in models:
@@ -153,20 +152,3 @@ def _table(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
     yield "|---" * len(columns) + "|"
     yield from (f"| {' | '.join(str(row[column]) for column in columns)} |" for row in rows)
     yield ""
-
-
-def _write_csv(path: Path, rows: Sequence[Row]) -> None:
-    with open(path, "w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(rows[0] if rows else ())
-        for row in rows:
-            writer.writerow(map(_unquoted, row.values()))
-
-
-def _unquoted(value: object) -> object:
-    """A spreadsheet would take `+conj` for a formula. The csv module does its own quoting."""
-    return (
-        next(csv.reader([cell(value)], delimiter="\t"))[0]
-        if isinstance(value, str) and value
-        else value
-    )

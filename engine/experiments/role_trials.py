@@ -8,13 +8,12 @@ from time import process_time
 
 import numpy as np
 
-from rolelogic.evaluation.memory import peak_megabytes
 from rolelogic.evaluation.resampling import Split
 from rolelogic.evaluation.roles import Scores, score
+from rolelogic.experiments.memory import peak_megabytes
 from rolelogic.grounding.ground_program import Atoms
-from rolelogic.language.sources import Sources
+from rolelogic.language.sources import Sources, shipped_sources
 from rolelogic.learning.settings import Settings
-from rolelogic.models.folder import library
 from rolelogic.models.reasoner import Reasoner
 from rolelogic.models.training import BATCH, train
 from rolelogic.models.workers import Workers
@@ -48,10 +47,7 @@ class Trial:
 
 
 def rules_of(configuration: str) -> Sources:
-    address = Path("experiments", f"{configuration}.mln")
-    sources = Sources([library()])
-    sources.add_file(library() / address, address)
-    return sources
+    return shipped_sources(Path("experiments", f"{configuration}.mln"))
 
 
 def trial(sources: Sources, sides: Split) -> Trial:
