@@ -22,7 +22,7 @@ _ESCAPES = {
 _STAND_IN = re.compile("[\ufdd0-\ufdd3]")
 
 
-@lru_cache(maxsize=1 << 17, typed=True)
+@lru_cache(maxsize=1 << 13, typed=True)
 def quote(value: Value) -> str:
     if isinstance(value, str):
         return f"'{value.translate(_ESCAPES)}'"

@@ -36,7 +36,7 @@ class Evidence:
 
 class _Cells(dict[Value | None, str]):
     def __missing__(self, value: Value | None) -> str:
-        if len(self) > 200_000:
+        if len(self) > 30_000:  # so that a long run stays small
             self.clear()
         self[value] = text = "[]" if value is None else quote(value)
         return text

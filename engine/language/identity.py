@@ -31,7 +31,7 @@ from rolelogic.language.remembering import remembered
 Keys = NDArray[np.uint64]
 MODULUS = 2**64
 _ROUNDS = 3
-_CACHED_HASHES = 500_000
+_CACHED_HASHES = 50_000
 
 
 def digest(text: str) -> int:

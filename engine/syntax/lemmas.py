@@ -19,7 +19,7 @@ _IRREGULAR, _RESPELLED = _RULES.tables("irregular"), _RULES.table("respelled")
 _PREFIX = _RULES.pattern("prefix")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def lemma(word: str, tag: str) -> str:
     """The dictionary form, in lower case, of a word with this Penn tag."""
     word = word.lower().replace("’", "'")

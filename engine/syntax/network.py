@@ -80,7 +80,7 @@ def _encode(sentences: Sequence[Sequence[str]], bounds: list[int]) -> Floats:
     return states[np.argsort(order)]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _vector(word: str) -> Floats:
     model = _model()
     rows = model.weights["embedding.weight"][spelling.rows(word, model.vocabulary)]
