@@ -25,8 +25,8 @@ from rolelogic.grounding.grounder import Grounder
 from rolelogic.language.checker import check
 from rolelogic.language.sources import Sources
 from rolelogic.learning.apriori import Codes, Thresholds, associations
-from rolelogic.models.folder import library
 from rolelogic.models.training import BATCH
+from rolelogic.rule_files import library
 from rolelogic.tasks import roles
 from rolelogic.tasks.role_corpus import read_sentences
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from rolelogic.errors import warn
 from rolelogic.formats import brat_roles, conllu, penn, plain, standoff
 from rolelogic.formats.columns import is_role
-from rolelogic.formats.passages import warn
 from rolelogic.formats.propbank import TREE_SUFFIXES
 from rolelogic.formats.textfile import beside, read_lines, read_text, stem
 from rolelogic.syntax.document import Document, Entity

@@ -60,7 +60,7 @@ class Database:
         return None
 
     def read(self, path: str | Path, encoding: str = "utf-8") -> None:
-        lines = without_block_comments(read_text(path, encoding)).split("\n")
+        lines = _code(path, encoding).split("\n")
         for number, line in enumerate(lines, 1):
             if (plain := _PLAIN.fullmatch(line)) and ",," not in f",{plain[3]},":
                 problem = self.add(plain[1], plain[2], tuple(plain[3].replace(" ", "").split(",")))
@@ -83,6 +83,10 @@ class Database:
                 return problem
             start = match.end()
         return None
+
+
+def _code(path: str | Path, encoding: str = "utf-8") -> str:
+    return without_block_comments(re.sub(r"\r\n?", "\n", read_text(path, encoding)))
 
 
 def arguments(text: str) -> list[str] | None:
@@ -111,7 +115,7 @@ def read_queries(texts: Iterable[str]) -> Iterator[tuple[str, list[str] | None]]
     for given in texts:
         text = given
         if re.search(r"[./\\]", given.partition("(")[0]):
-            text = re.sub(rf"({STRING})|//.*", r"\1", without_block_comments(read_text(given)))
+            text = re.sub(rf"({STRING})|//.*", r"\1", _code(given))
         query = re.compile(rf"[\s,]*([^\W\d][\w'-]*)(?:[ \t]*\(((?:{STRING}|[^\"()])*)\))?[\s,]*")
         start = 0
         while start < len(text.rstrip()) or not start:

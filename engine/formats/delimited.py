@@ -14,7 +14,8 @@ from rolelogic.formats.textfile import LONGEST_RECORD
 from rolelogic.syntax.document import Document
 
 _SEPARATORS = "\t,;|"
-_HEADER_WITHIN = 20  # lines, to allow for a title and notes above it
+HEADER_WITHIN = 20  # lines, to allow for a title and notes above it
+UNCLOSED = 'a quoted cell here is not closed properly; end it with ", and write each " in it as ""'
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,8 @@ class _Header:
 
 def recognises(head: str) -> bool:
     """Whether a file that starts with `head` is a table, and not prose that has commas in it."""
-    lines = list(islice(io.StringIO(head, newline=""), _HEADER_WITHIN + 30))
-    header = _find_header(lines[:_HEADER_WITHIN])
+    lines = list(islice(io.StringIO(head, newline=""), HEADER_WITHIN + 30))
+    header = _find_header(lines[:HEADER_WITHIN])
     if header is None:
         widths = [line.strip().count("\t") for line in lines[:10] if line.strip()]
         return len(widths) > 2 and len(set(widths)) == 1 and widths[0] > 1
@@ -42,7 +43,7 @@ def recognises(head: str) -> bool:
 
 def read(lines: Iterator[str], name: str, skip: Skip = refuse) -> Iterator[Document]:
     """A document for each row."""
-    top = list(islice(lines, _HEADER_WITHIN))
+    top = list(islice(lines, HEADER_WITHIN))
     first = next((line.strip() for line in top if line.strip()), None)
     if first is None:
         return
@@ -57,17 +58,22 @@ def read(lines: Iterator[str], name: str, skip: Skip = refuse) -> Iterator[Docum
     yield from fields.documents(_records(rest, header, name, skip), name)
 
 
-def _find_header(lines: Sequence[str]) -> _Header | None:
-    """The line and separator that give the most known columns; the first, if several do."""
+def header_candidates(lines: Sequence[str]) -> Iterator[tuple[int, str, list[str]]]:
+    """The index of each line, with each separator and the cells that this gives."""
     csv.field_size_limit(LONGEST_RECORD)
-    candidates = []
     for index, line in enumerate(lines):
         for separator in _SEPARATORS if len(line) < 10_000 else "":
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell.strip() for cell in cells]
-            chosen = fields.choose(name for name in names if not set(name) & set(_SEPARATORS))
-            if chosen.texts:
-                candidates.append(_Header(index, separator, names, chosen))
+            yield index, separator, [cell.strip() for cell in cells]
+
+
+def _find_header(lines: Sequence[str]) -> _Header | None:
+    """The line and separator that give the most known columns; the first, if several do."""
+    candidates = []
+    for index, separator, names in header_candidates(lines):
+        chosen = fields.choose(name for name in names if not set(name) & set(_SEPARATORS))
+        if chosen.texts:
+            candidates.append(_Header(index, separator, names, chosen))
     return max(
         candidates,
         key=lambda h: (len(h.fields.ids) + len(h.fields.texts), -h.index, len(h.names)),
@@ -133,11 +139,7 @@ def _rows(
             if header.separator == "\t" and len(taken) == 1:
                 yield number, cells
                 continue
-            problem = (
-                "a quoted cell in this row is not closed properly; "
-                'end it with ", and write each " within it as ""'
-            )
-            skip(input_error(name, number, problem), _key(cells, header))
+            skip(input_error(name, number, UNCLOSED), _key(cells, header))
             again += reversed(taken[1:])
             del taken[1:]
             rows = None

@@ -1,16 +1,23 @@
-"""A user's names: tab-separated lines of a name, a type and, if there is one, an identifier."""
+"""A user's names: rows of a name, a type and, if there is one, an identifier."""
 
+import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 from rolelogic.errors import input_error
+from rolelogic.formats.delimited import HEADER_WITHIN, UNCLOSED, header_candidates
 from rolelogic.formats.textfile import read_lines
 from rolelogic.syntax.document import Document, Entity
 
-_PIECE = re.compile(r"[^\W_]+|[^\s\-‐‑–]")  # so a hyphen and a space are the same
+_PIECE = re.compile(r"(?:[^\W_]+[\u0300-\u036f]*)+|[^\s\-‐‑–]")  # so a hyphen is a space
 _SHORT = 4  # characters; the case of a name that is no longer must match: "WAS", "Src"
+
+_COLUMNS = ("name",), ("type",), ("identifier", "id")
+_EXAMPLE = "JAK2<tab>Protein<tab>UniProt:O60674, or begin with a header like name,type,identifier"
 
 _Key = tuple[str, ...]
 
@@ -24,7 +31,8 @@ class Dictionary:
         """The longest names from left to right, each of whole words."""
         pieces, end = list(_PIECE.finditer(document.text if self.entries else "")), 0
         for k, first in enumerate(pieces):
-            for size in range(self.longest.get(first[0].lower(), 0) if k >= end else 0, 0, -1):
+            most = self.longest.get(normalize("NFC", first[0]).lower(), 0) if k >= end else 0
+            for size in range(most, 0, -1):
                 run = pieces[k : k + size]
                 start, stop = document.start + first.start(), document.start + run[-1].end()
                 entry = self.entries.get(_key(piece[0] for piece in run))
@@ -66,19 +74,38 @@ def read(paths: Iterable[str | Path], encoding: str = "utf-8") -> Dictionary:
 
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[str, str, str]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        name, kind, identifier = [*map(str.strip, line.split("\t")), "", ""][:3]
-        is_header = number == 1 and (name.lower(), kind.lower()) == ("name", "type")
-        if is_header or not line.strip() or name.startswith("#"):
-            continue
-        if not (_PIECE.search(name) and kind):
-            example = "JAK2<tab>Protein<tab>UniProt:O60674"
-            raise input_error(path, number, f"a name and a type are needed; write it as {example}")
-        yield name, kind, identifier
+    lines = ("\n" if line.lstrip().startswith("#") else line for line in read_lines(path, encoding))
+    top = list(islice(lines, HEADER_WITHIN))
+    headers = (
+        (index + 1, separator, places)
+        for index, separator, names in header_candidates(top)
+        if (places := _places(names))
+    )
+    above, separator, places = next(headers, (0, "\t", [0, 1, 2]))
+    rows = csv.reader(chain(top[above:], lines), delimiter=separator, strict=True)
+    number = above + 1
+    try:
+        for row in rows:
+            name, kind, identifier = (row[k].strip() if 0 <= k < len(row) else "" for k in places)
+            if any(map(str.strip, row)) and not _places(row):
+                if not (_PIECE.search(name) and kind):
+                    problem = f"a name and a type are needed; write them as {_EXAMPLE}"
+                    raise input_error(path, number, problem)
+                yield name, kind, identifier
+            number = above + rows.line_num + 1
+    except csv.Error:
+        raise input_error(path, number, UNCLOSED) from None
+
+
+def _places(row: Sequence[str]) -> list[int] | None:
+    """Where each of `_COLUMNS` is, if this row is a header. The identifier's may be -1."""
+    names = [cell.strip().lower() for cell in row]
+    places = [next((names.index(n) for n in own if n in names), -1) for own in _COLUMNS]
+    return places if min(places[:2]) >= 0 else None
 
 
 def _key(pieces: Iterable[str]) -> _Key:
-    key = tuple(pieces)
+    key = tuple(normalize("NFC", piece) for piece in pieces)
     return key if sum(map(len, key)) <= _SHORT else tuple(map(str.lower, key))
 
 

@@ -8,8 +8,8 @@ from rolelogic.formats.faults import Skip, refuse
 from rolelogic.formats.passages import join
 from rolelogic.syntax.document import Document
 
-_FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
-_START = re.compile(r"PMID- *\d+\s*$")
+_FIELD = re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](?:\s|$)")  # Word makes that - a dash.
+_START = re.compile(r"PMID-\s*\d+\s*$")
 
 
 def recognises(head: str) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from rolelogic.commands.main import main
 from rolelogic.language.diagnostics import Source
 from rolelogic.language.examples import read_examples
-from rolelogic.models.folder import library
+from rolelogic.rule_files import library
 
 TREE = "(S (NP (NN TNF)) (VP (VBZ binds)\n//   (PP (IN despite) (NP (NN zinc)))))"
 RULE = 'sibling(p, i) ^ firstword(i, "despite") => role(p, i, "ARGM-X").\n'

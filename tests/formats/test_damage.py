@@ -11,9 +11,14 @@ import re
 import pytest
 
 from rolelogic.errors import RolelogicError
-from rolelogic.formats import standoff_events
+from rolelogic.evaluation.role_files import read_pairs
+from rolelogic.evaluation.roles import score
+from rolelogic.formats import brat_configuration, dictionaries, plain, standoff_events
+from rolelogic.formats.databases import Database, read_queries
 from rolelogic.formats.faults import Fault
 from rolelogic.formats.inputs import read_documents, read_leniently
+from rolelogic.paths.model_text import load_model
+from rolelogic.paths.structure import load_structure
 
 TRIALS = int(os.environ.get("ROLELOGIC_FUZZ", "120"))
 TEXT = "TNF binds IL-2. It does not induce p53.\n"
@@ -54,6 +59,16 @@ BIOC = (
     '{"id": "1", "passages": [{"offset": 0, "text": "TNF binds.", "annotations": [{"text": "TNF", '
     '"infons": {"type": "Gene"}, "locations": [{"offset": 0, "length": 3}]}]}]}\n'
 )
+JATS = (
+    '<article><front><article-meta><article-id pub-id-type="pmc">1</article-id></article-meta>'
+    '</front><body><sec><title>A</title><p>B<xref ref-type="bibr">1</xref> c.<fig><caption>D'
+    "</caption></fig></p></sec></body></article>"
+)
+BIOC_XML = (
+    "<collection><document><id>1</id><passage><offset>0</offset><text>TNF binds.</text><annotation>"
+    '<infon key="type">Gene</infon><location offset="0" length="3"/><text>TNF</text></annotation>'
+    "</passage></document></collection>"
+)
 # The first file is the one to name, and the last is the one that is damaged.
 SAMPLES = {
     "penn": {"a.mrg": TREES},
@@ -75,7 +90,44 @@ SAMPLES = {
     "xml": {"a.xml": f"<PubmedArticleSet>{ARTICLE * 2}</PubmedArticleSet>"},
     "jsonl": {"a.jsonl": '{"pmid": 1, "title": "A.", "abstract": ["B \\u00e9.", "C."]}\n' * 3},
     "bioc": {"a.json": BIOC * 2},
+    "jats": {"a.xml": JATS},
+    "bioc-xml": {"a.xml": BIOC_XML},
+    "pubmed-text": {"a": "1. Cell. 2020;1:3.\n\nA b.\n\nLi A.\n\nIt is.\n\nPMID: 7\n\n" * 2},
     "csv": {"a.csv": 'pmid,title,abstract\n1,A.,"B, ""c""\nd."\n2,E.,F.\n'},
+}
+# Files that hold no documents, each with a use of it.
+OTHERS = {
+    "evidence": (
+        'Cites(A, B)\n!Cites(B, "a \\"b")  // c\n/* d */ ?Year(A, -1.5e3). Year(B, 2)\n',
+        lambda path: Database({"Cites": 2, "Year": 2}).read(path),
+    ),
+    "queries": (
+        'Cites(a, "B"), Year  // c\nTopic(p, Sport)\n',
+        lambda p: [*read_queries([str(p)])],
+    ),
+    "dictionary": (
+        'name,type,id\n"IL-2, a",Protein,A\nTNF,Protein\n',
+        lambda path: dictionaries.read([path]).over(plain.document("a", TEXT)),
+    ),
+    "annotation.conf": (
+        "[entities]\nA\n[events]\n<X>=A|<EVENT>\nBinding Theme+:<X>, Site{0-2}:<ANY>\n",
+        brat_configuration.read,
+    ),
+    "props": ("-\t(A0*)\nbind\t(V*)\n-\t(A1*\n-\t*)\n\n", lambda p: score(read_pairs(p, p))),
+    "labels": (
+        '{"document": "a", "sentence": 0, "start": 0, "end": 9, "text": "TNF binds", "frames": '
+        '[{"trigger": {"start": 4, "end": 9, "text": "binds", "lemma": "bind"}, "arguments": '
+        '[{"role": "ARG0", "start": 0, "end": 3}]}], "tokens": ["TNF", "binds"]}\n',
+        lambda path: score(read_pairs(path, path)),
+    ),
+    "learned grammar": (
+        "sequence token\n0.5 positive\n1 start -> c c\n1 c = a\n0.5 negative\n1 start = a a\n",
+        lambda path: load_model(path).analyse(("a", "+x", "a", "+y")),
+    ),
+    "grammar": (
+        "start: a b*\na: SYMBOL~1..4\nb: SYMBOL+\nSYMBOL: /x/\n",
+        load_structure,
+    ),
 }
 SPLINTERS = [
     *"()*-_:;,.\"'{}[]<>&#\\|\t\n\r 0²٣é\u2028\xa0",
@@ -145,6 +197,23 @@ def test_damage(tmp_path, kind):
             except Exception as error:
                 error.add_note(f"seed {seed}: {text[:2000]!r}".replace("9" * 50, ""))
                 raise
+
+
+@pytest.mark.parametrize("kind", OTHERS)
+def test_damage_to_other_files(tmp_path, kind):
+    (whole, use), path = OTHERS[kind], tmp_path / "a"
+    path.write_text(whole)
+    use(path)
+    for seed in range(TRIALS):
+        text = damaged(whole, random.Random(seed))
+        path.write_bytes(text.encode(errors="surrogateescape"))
+        try:
+            use(path)
+        except RolelogicError as error:
+            assert str(path) in str(error)
+        except Exception as error:
+            error.add_note(f"seed {seed}: {text[:2000]!r}".replace("9" * 50, ""))
+            raise
 
 
 def test_a_gzip_cut_anywhere_is_never_taken_for_whole(tmp_path):

@@ -37,3 +37,25 @@ def test_a_line_with_no_type_is_reported(tmp_path):
     (tmp_path / "names.tsv").write_text("TNF\tProtein\nJAK2,Protein\n")
     with pytest.raises(RolelogicError, match=r"names.tsv:2: .*a name and a type"):
         dictionaries.read([tmp_path / "names.tsv"])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '\ufeff"name"\t"type"\t"identifier"\r\n"Löf, 2"\t"Protein"\t"A"\r\n\t\t\r\n',
+        'Our names,,\n,,\nName,Type,ID\n"Löf, 2",Protein,A\nName,Type,ID\n',
+        "# exported today\rID;Note;Type;Name\rA;new;Protein;Löf, 2\r",
+        "Lo\u0308f, 2 \t Protein\tA",
+    ],
+)
+def test_a_dictionary_as_spreadsheets_save_it(tmp_path, saved):
+    (tmp_path / "names").write_bytes(saved.encode())
+    names = dictionaries.read([tmp_path / "names"])
+    assert names.entries == {("löf", ",", "2"): ("Protein", "A")}
+    assert len(list(names.find(plain.document("a", "Löf, 2 or Lo\u0308f, 2")))) == 2
+
+
+def test_an_open_quote_swallows_no_names(tmp_path):
+    (tmp_path / "names.tsv").write_text('TNF\tProtein\n"JAK2\tProtein\nSrc\tProtein\n')
+    with pytest.raises(RolelogicError, match=r"names.tsv:2: .*not closed"):
+        dictionaries.read([tmp_path / "names.tsv"])
