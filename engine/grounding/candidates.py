@@ -110,7 +110,7 @@ class CandidateCompiler:
         keep, site = self.name("keep"), self._arguments[:-1]
         yield clause(
             call(self.name("candidates"), "C", "Base", "End", "Kept", "Cells", "Lasts"),
-            distinct("Atom", call(self.name("propose"), "C", "Atom"), "Atoms"),
+            f"findall(Atom, {self.name('propose')}(C, Atom), Repeated), sort(Repeated, Atoms)",
             "sites(Atoms, Sites)",
             call(keep, "Sites", "C", "Base", "End", "Kept", "Cells", "Lasts"),
         )
@@ -164,8 +164,9 @@ class CandidateCompiler:
             member = f"arg(N, Members, {members[factor.tier]}), N > 1, Row is N - 2"
             yield clause(f"{name}(C, Members, {answer})", member, solution.goal)
             streams.append(temporary())
-            goals.append(f"findall(Pair, {name}(C, Numbered{factor.tier}, Pair), {pairs})")
-            goals.append(f"distinct_cells({pairs}, {streams[-1]})")
+            pair = temporary()
+            goals.append(distinct(pair, f"{name}(C, Numbered{factor.tier}, {pair})", pairs))
+            goals.append(f"pair_cells({pairs}, {streams[-1]})")
         yield clause(
             call(self.name("factors"), "C", "Sites", listed(streams, "Tail"), "Tail"), *goals
         )

@@ -9,7 +9,7 @@ from rolelogic.grounding.candidates import CandidateCompiler, Layout
 from rolelogic.grounding.cubes import Cube, cube_clauses, cubes
 from rolelogic.grounding.exclusion import exclusions
 from rolelogic.grounding.fact_tables import FactTable
-from rolelogic.grounding.goals import argument, call, clause, listed
+from rolelogic.grounding.goals import argument, call, clause, distinct, listed
 from rolelogic.grounding.procedures import Procedures
 from rolelogic.grounding.searches import Search, search_clauses, searches
 from rolelogic.grounding.storage import Storage, stored
@@ -89,9 +89,10 @@ def _ground(compilers: list[CandidateCompiler], queries: int) -> str:
             call(compiler.name("factors"), "C", f"Sites{k}", f"More{k}", f"Streams{k + 1}")
         )
     for k in range(queries):
-        goals.append(
-            f"findall(Row, query({k}, C, Row), Rows{k}), distinct_cells(Rows{k}, Answers{k})"
-        )
+        goals += [
+            distinct(f"Row{k}", f"query({k}, C, Row{k})", f"Rows{k}"),
+            f"pair_cells(Rows{k}, Answers{k})",
+        ]
     goals.append(f"Streams{len(compilers)} = {listed(f'Answers{k}' for k in range(queries))}")
     return clause("ground(C, Streams0)", ",\n    ".join(goals))
 
@@ -109,7 +110,5 @@ def _housekeeping(program: Program, storage: Storage, tabled: bool) -> Iterator[
         yield files("rolelogic.grounding").joinpath("large.pl").read_text(encoding="utf-8")
     for name, arity in kept.items():
         yield f"kept({call(name, *'_' * arity)})."
-    memos = [f"arg({s}, C, Memo{s}), functor(Memo{s}, m, Size)" for s in storage.memos.values()]
-    yield clause("make_memos(C)", "arg(3, C, Size)", *memos)
     cleared = [f"retractall({call(name, *'_' * arity)})" for name, arity in world.items()]
     yield clause("clear_up", *cleared, "abolish_private_tables" if tabled else "true")

@@ -50,8 +50,22 @@ def both(*goals: str) -> str:
 
 
 def distinct(template: str, goal: str, result: str) -> str:
-    found = temporary()
-    return f"findall({template}, ({goal}), {found}), sort({found}, {result})"
+    """The sorted solutions. Most goals have few or none, and `findall` is slow to start."""
+    bag, old, cell, found = (temporary() for _ in range(4))
+    add = f"nb_setarg(1, {bag}, [{template}]), arg(1, {bag}, {cell}), nb_linkarg(2, {cell}, {old})"
+    return _gathered(goal, bag, old, add, found) + f", sort({found}, {result})"
+
+
+def least(template: str, goal: str) -> str:
+    """Binds `template`, a compound term, to its least solution."""
+    bag, old, found = (temporary() for _ in range(3))
+    keep = f"({old} == [] -> true ; {template} @< {old}), nb_setarg(1, {bag}, {template})"
+    return _gathered(goal, bag, old, keep, found) + f", {found} = {template}"
+
+
+def _gathered(goal: str, bag: str, old: str, update: str, result: str) -> str:
+    each = f"({goal}), arg(1, {bag}, {old}), {update}, fail"
+    return f"{bag} = bag([]), ({each} ; true), arg(1, {bag}, {result})"
 
 
 def clause(head: str, *body: str) -> str:

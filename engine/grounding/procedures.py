@@ -6,6 +6,7 @@ tabled, which makes it end on cyclic data. A function tries its rules in order.
 
 from collections.abc import Iterator, Set
 
+from rolelogic.grounding import memos
 from rolelogic.grounding.constants import quote
 from rolelogic.grounding.fact_tables import LARGE, FactTable
 from rolelogic.grounding.gates import gate_goal
@@ -16,6 +17,7 @@ from rolelogic.grounding.goals import (
     call,
     clause,
     distinct,
+    least,
     listed,
     temporary,
 )
@@ -119,16 +121,42 @@ class Procedures:
             proofs.append(temporary())
             arguments.append(proofs[-1])
         mode = mode[: predicate.keys] + (False,) * predicate.results
-        if (
-            predicate.cached
-            and not predicate.results
-            and atom.predicate not in self.program.recursive
-        ):
-            mode = mode[:1] + (False,) * (len(mode) - 1)  # one answer list serves every test
-        goal = call(self._ask(predicate, mode), "C", *arguments)
-        if mode == (True, False) and predicate.results and atom.predicate in self._storage.memos:
-            goal = _unless_known(self._storage.memos[atom.predicate], arguments, goal)
-        return Goal(both(goal, *after), single and predicate.results > 0)
+        return Goal(
+            both(self._call(predicate, mode, arguments), *after), single and predicate.results > 0
+        )
+
+    def _call(self, predicate: Predicate, mode: Mode, arguments: list[str]) -> str:
+        """A function's results are unbound here."""
+        if not self._remembered(predicate, mode):
+            return call(self._ask(predicate, mode), "C", *arguments)
+        if not predicate.results:
+            mode = mode[:1] + (False,) * (len(mode) - 1)  # one list of answers serves every test
+        keys, rest, kept = arguments[: sum(mode)], arguments[sum(mode) :], temporary()
+        known = memos.recall(self._slot(predicate, keys), self._ask(predicate, mode), keys, kept)
+        if predicate.results:
+            return both(known, f"{kept} \\== []", f"{_answer(rest)} = {kept}")
+        each = call("arg", "_", kept, _answer(rest)) if rest else "true"
+        return both(known, f"{kept} \\== []", each)
+
+    def _remembered(self, predicate: Predicate, mode: Mode) -> bool:
+        if predicate.results:
+            return predicate.cached and all(mode[: predicate.keys])
+        return predicate.cached and predicate.name not in self.program.recursive
+
+    def _slot(self, predicate: Predicate, keys: list[str]) -> int | None:
+        return self._storage.memos.get(predicate.name) if keys else None
+
+    def _memo(self, predicate: Predicate, mode: Mode) -> str:
+        """The procedure that works out what is kept: [], a function's answer, or all of them."""
+        own = [argument(term) for term in predicate.atom().parts]
+        keys, rest, name = own[: sum(mode)], own[sum(mode) :], self._ask(predicate, mode)
+        rules = call(self._ask(predicate, mode, " rules"), "C", *own)
+        compute = f"({rules} -> Kept = {_answer(rest)} ; Kept = [])"
+        if rest and not predicate.results:
+            found = distinct(_answer(rest), rules, "All")
+            compute = both(found, "(All == [] -> Kept = [] ; Kept =.. [answers|All])")
+        store = memos.remember(self._slot(predicate, keys), name, keys, "Kept")
+        return clause(call(name, "C", *keys, "Kept"), compute, store)
 
     def _ask(self, predicate: Predicate, mode: Mode, suffix: str = "") -> str:
         if (predicate.name, mode) not in self._asked:
@@ -174,14 +202,7 @@ class Procedures:
                 call(table, *own, *extra), "b_getval(scope, C)", call(rules, "C", *own, *extra)
             )
         elif predicate.cached:
-            inputs = own[: sum(mode)]
-            found = [temporary() for _ in own[len(inputs) :]]
-            compute = distinct(call("v", *found), call(rules, "C", *inputs, *found), "Kept")
-            recall = _in_trie(call(name, *inputs), compute)
-            if inputs and predicate.name in self._storage.memos:
-                recall = _in_memo(self._storage.memos[predicate.name], inputs, compute)
-            answer = call("v", *own[len(inputs) :])
-            yield clause(call(name, "C", *own), recall, f"member_of({answer}, Kept)")
+            yield self._memo(predicate, mode)
         yield f":- dynamic({rules}/{1 + len(own) + len(extra)})."
         for goal in self._stored(predicate, own, mode):
             yield clause(
@@ -205,16 +226,9 @@ class Procedures:
 
     def _function(self, predicate: Predicate, mode: Mode) -> Iterator[str]:
         own = [argument(term) for term in predicate.atom().parts]
-        keys, results = own[: predicate.keys], own[predicate.keys :]
-        name = self._ask(predicate, mode)
-        rules = self._ask(predicate, mode, " rules") if predicate.cached else name
+        rules = self._ask(predicate, mode, " rules" if predicate.cached else "")
         if predicate.cached:
-            value = results[0] if len(results) == 1 else call("v", *results)
-            compute = f"({call(rules, 'C', *own)} -> Kept = {value} ; Kept = [])"
-            recall = _in_trie(call(name, *keys), compute)
-            if predicate.name in self._storage.memos:
-                recall = _in_memo(self._storage.memos[predicate.name], keys, compute)
-            yield clause(call(name, "C", *own), recall, "Kept \\== []", f"Kept = {value}")
+            yield self._memo(predicate, mode)
         yield f":- dynamic({rules}/{1 + len(own)})."
         for goal in self._stored(predicate, own, mode):
             yield clause(call(rules, "C", *own), goal, "!")
@@ -224,19 +238,19 @@ class Procedures:
                 rule.body, _bound(rule.head, mode), free(rule.head), [rule.head]
             )
             value = call("v", *head[predicate.keys :])
-            body = plan.text if plan.single else distinct(value, plan.text, f"[{value}|_]")
+            body = plan.text if plan.single else least(value, plan.text)
             yield clause(call(rules, "C", *head), body, "!")
 
     def _inverted_function(self, predicate: Predicate, mode: Mode) -> Iterator[str]:
         """Find every key that may have a value, and then ask for each one's."""
         own = [argument(term) for term in predicate.atom().parts]
         keys, finder = own[: predicate.keys], self._ask(predicate, mode, " keys")
-        forward = self._ask(predicate, (True,) * predicate.keys + (False,) * predicate.results)
+        forward = self._call(
+            predicate, (True,) * predicate.keys + (False,) * predicate.results, own
+        )
         found = distinct(call("v", *keys), call(finder, "C", *keys), "Keys")
         each = f"member_of({call('v', *keys)}, Keys)"
-        yield clause(
-            call(self._ask(predicate, mode), "C", *own), found, each, call(forward, "C", *own)
-        )
+        yield clause(call(self._ask(predicate, mode), "C", *own), found, each, forward)
         yield f":- dynamic({finder}/{1 + len(keys)})."
         for goal in self._stored(predicate, own, mode):
             yield clause(call(finder, "C", *keys), goal)
@@ -259,30 +273,5 @@ def _bound(head: Atom, mode: Mode) -> set[str]:
     return {term.name for term, bound in pairs if bound and isinstance(term, Variable)}
 
 
-def _in_trie(key: str, compute: str) -> str:
-    return (
-        f"arg(2, C, Trie), (trie_lookup(Trie, {key}, Kept) -> true"
-        f" ; {compute}, trie_update(Trie, {key}, Kept))"
-    )
-
-
-def _unless_known(slot: int, arguments: list[str], goal: str) -> str:
-    """Reading a function's memo in place saves the call."""
-    (key, result), memo, old = arguments, temporary(), temporary()
-    known = f"arg({slot}, C, {memo}), arg({key}, {memo}, {old}), nonvar({old})"
-    return f"({known} -> {old} \\== [], {result} = {old} ; {goal})"
-
-
-def _in_memo(slot: int, keys: list[str], compute: str) -> str:
-    """For two keys, the memo holds a row for each first key that is asked for."""
-    *first, key = keys
-    memo = f"arg({slot}, C, Memo)"
-    if first:
-        memo = (
-            f"arg({slot}, C, Rows), (arg({first[0]}, Rows, Row), nonvar(Row) -> Memo = Row"
-            f" ; new_row({first[0]}, Rows, Memo))"
-        )
-    return (
-        f"{memo}, (arg({key}, Memo, Old), nonvar(Old) -> Kept = Old"
-        f" ; {compute}, (nb_setarg({key}, Memo, Kept) -> true ; true))"
-    )
+def _answer(values: list[str]) -> str:
+    return values[0] if len(values) == 1 else call("v", *values)

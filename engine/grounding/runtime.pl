@@ -138,7 +138,6 @@ cells_and_gates([Row-Gate|Pairs], Cells, [Gate|Gates]) :-
 in_scope(Module, Scope, Goal) :-
     trie_new(Trie),
     arg(2, Scope, Trie),
-    Module:make_memos(Scope),
     b_setval(scope, Scope),
     (   catch(within_limits(Module, Scope, Goal), Error, true) -> true ; Error = failed ),
     trie_destroy(Trie),
@@ -197,12 +196,11 @@ invert(Key, Column, Inverse) :-
     Before is Key - 1,
     invert(Before, Column, Inverse).
 
-%   A row of a memo with two keys. Its length is capped, so that memory is not quadratic.
-new_row(Key, Rows, Row) :-
-    functor(Rows, _, Size),
-    Length is min(Size, 2000),
-    functor(Empty, m, Length),
-    (   nb_setarg(Key, Rows, Empty) -> arg(Key, Rows, Row) ; Row = Empty ).
+%   See memos.py. The rows of a memo with two keys are capped, so that memory is not quadratic.
+new_memo(Place, Outer, Kind, Scope, Memo) :-
+    arg(3, Scope, Size),
+    (   Kind == row, Size > 2000 -> functor(Memo, m, 2000) ; functor(Memo, m, Size) ),
+    nb_linkarg(Place, Outer, Memo).
 
 %   Candidates. An atom is Site-Last, where the site is k(…) of all its arguments but the last.
 
