@@ -24,12 +24,11 @@ def exclusions(program: Program) -> dict[str, int]:
     return {atom.predicate: number for atom, number in found if atom}
 
 
-def site_values(formula: Weighted, site: tuple[object, ...]) -> tuple[str, ...]:
-    """The values of the variables of such a formula, at one site."""
+def site_places(formula: Weighted) -> list[int]:
+    """Which argument of a site each variable of such a formula is."""
     atom = _counted(formula)
     assert atom is not None
-    values = {term: str(value) for term, value in zip(atom.parts, site, strict=False)}
-    return tuple(values[Variable(name)] for name in formula.variables)
+    return [atom.parts.index(Variable(name)) for name in formula.variables]
 
 
 def _counted(formula: Weighted) -> Atom | None:

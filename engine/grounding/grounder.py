@@ -176,6 +176,12 @@ class Grounder:
     def restore(self, saved: str) -> None:
         self._request("load", saved)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker that is not forked compiles the program again, and takes over the problems."""
+        return Grounder, (self.program, *self._options[1:]), self.save()
+
+    __setstate__ = restore
+
     def _request(self, name: str, payload: str = "", *arguments: str) -> str:
         try:
             return _call(self._module, name, payload, arguments)

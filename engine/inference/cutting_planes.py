@@ -117,13 +117,14 @@ def best_world(
     atoms: Atoms,
     scores: Floats,
     weights: GlobalWeights | None,
-    settled: Sequence[int] = (),
+    sound: World | None = None,
+    only: Sequence[int] | None = None,
 ) -> Solution:
     """The best world of each problem, which the grounder must still hold.
 
-    Without `weights`, only the hard formulae count. `settled` names the problems in which the
-    caller knows that the world of `Sites.best` violates nothing. A large problem gets a good
-    world, where the best one is hard to find.
+    Without `weights`, only the hard formulae count. `sound` is a world that the caller knows to
+    violate nothing, which saves searching it. With `only`, the problems at other places of the
+    batch are not solved. A large problem gets a good world, where the best one is hard to find.
     """
     if grounder.program.large:
         from rolelogic.inference.anytime import good_worlds  # which builds on this module
@@ -137,8 +138,8 @@ def best_world(
     places = {problem: k for k, problem in enumerate(atoms.problems)}
     searches = searches_needed(grounder, weights)
     relaxations: dict[int, Relaxation] = {}
-    unsettled = sorted(set(places.values()).difference(settled))
-    while unsettled and searches:
+    unsettled = list(places.values() if only is None else only)
+    while searches and (unsettled := _doubtful(unsettled, atoms, world, sound)):
         changed: dict[int, Relaxation] = {}
         for grounding in grounder.search(true_atoms(atoms, world, unsettled), searches):
             weight = grounding_weight(grounder.program, grounding, weights)
@@ -162,6 +163,13 @@ def best_world(
                 world[atom] = not preferred[atom]
         unsettled = [k for k, relaxation in changed.items() if not relaxation.conflict]
     return Solution(world, relaxations)
+
+
+def _doubtful(places: list[int], atoms: Atoms, world: World, sound: World | None) -> list[int]:
+    if sound is None or not places:
+        return places
+    differences = np.diff(np.searchsorted(np.flatnonzero(world != sound), atoms.starts))
+    return [k for k in places if differences[k]]
 
 
 def true_atoms(

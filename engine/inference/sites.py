@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rolelogic.grounding.exclusion import site_values
+from rolelogic.grounding.exclusion import site_places
 from rolelogic.grounding.ground_program import Atoms, Floats, Grounding
 from rolelogic.grounding.grounder import Grounder
 
@@ -35,6 +35,11 @@ class Sites:
     def _lists(self) -> tuple[list[int], list[int], list[int]]:
         return self._atoms.starts.tolist(), self._atoms.site_of.tolist(), self._starts.tolist()
 
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        formulae = self._program.formulae
+        return {name: site_places(formulae[number]) for name, number in self._exclusions.items()}
+
     def open(self, place: int, variables: Iterable[int]) -> Iterator[tuple[Grounding, slice]]:
         """The exclusion of each site that these variables are the first to touch, and its atoms."""
         if not self._exclusions:
@@ -47,7 +52,7 @@ class Sites:
             first, last = starts[site], starts[site + 1]
             if name in self._exclusions and last - first > 1:
                 formula = self._exclusions[name]
-                values = site_values(self._program.formulae[formula], row)
+                values = tuple([str(row[k]) for k in self._places[name]])
                 gate = [0, 1, *range(first - base, last - base)]
                 problem = self._atoms.problems[place]
                 yield Grounding(problem, formula, False, values, gate), slice(first, last)

@@ -92,9 +92,8 @@ def alternative(inspection: Inspection, atom: int) -> Alternative:
     push = 1000 * (1 + heaviest + np.abs(inspection.scores[own.start : own.stop]).sum())
     scores = inspection.scores.copy()
     scores[atom] = -push if best[atom] else push
-    others = [k for k in range(len(inspection.problems)) if k != problem]
     weights = reasoner.weights.global_weights
-    solution = best_world(reasoner.grounder, inspection.atoms, scores, weights, others)
+    solution = best_world(reasoner.grounder, inspection.atoms, scores, weights, only=[problem])
     world = solution.world
     if world[atom] == best[atom]:
         return Alternative(forbidden=_forbidding(inspection, atom, solution.relaxations[problem]))

@@ -5,9 +5,7 @@ formulae. Each update is the smallest that puts the target ahead of its rival by
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +14,15 @@ from scipy.sparse import csr_array
 from rolelogic.grounding.factors import Reach
 from rolelogic.grounding.ground_program import Floats, Indices
 from rolelogic.grounding.grounder import Grounder
-from rolelogic.inference.cutting_planes import World, best_world, true_atoms
-from rolelogic.inference.ledger import Ledger
-from rolelogic.inference.scoring import key_and_scale
-from rolelogic.inference.sites import Sites
 from rolelogic.inference.weights import NO_LABEL, KeyIndex, Weights
 from rolelogic.language.identity import Keys
 from rolelogic.learning.examples import Examples, Step
+from rolelogic.learning.rivals import Question, Rival, Rivals
 from rolelogic.learning.settings import Settings
+
+# Maps a job over questions, and draws them exactly so many ahead of their answers.
+Spread = Callable[[Rivals, Iterator[Question], int], Iterator[Rival]]
+_STEPS_PER_LAG = 100  # A small corpus gains little time from a lag, and would lose accuracy.
 
 
 class Learner:
@@ -50,28 +49,28 @@ class Learner:
         self._rows = 1
         self._global: dict[int, float] = defaultdict(float)
         self._squares: dict[int, float] = defaultdict(float)
-        formulae = grounder.program.formulae
-        searches = list(enumerate(grounder.compiled.searches))
-        self._soft = [n for n, s in searches if s.counted and n in grounder.compiled.gated]
-        self._plain = [n for n, s in searches if s.counted and n in grounder.compiled.plain]
-        self._all_hard = all(formulae[s.formula].hard for _, s in searches)
 
     def start_from(self, global_weights: Mapping[int, float]) -> None:
         """`train` then gives the change. The local weights are in the examples' fixed scores."""
         self._global.update(global_weights)
 
-    def train(self, advance: Callable[[], object] = lambda: None) -> Weights:
+    def train(self, spread: Spread, advance: Callable[[], object]) -> Weights:
         """The average of the weights after each step. It is kept as a share for each atom."""
         random = np.random.default_rng(self._settings.seed)
-        order = [
-            k for _ in range(self._settings.epochs) for k in random.permutation(len(self.steps))
+        order: list[int] = [
+            k
+            for _ in range(self._settings.epochs)
+            for k in random.permutation(len(self.steps)).tolist()
         ]
         shares = [np.zeros(len(step.target), np.float32) for step in self.steps]
         global_average: dict[int, float] = defaultdict(float)
-        for done, k in enumerate(order):
-            # With the weights still at zero, the loss alone would make every wrong atom true.
-            rival_loss = self._settings.rival_loss * min(1, done / len(self.steps))
-            self._learn(k, rival_loss, 1 - done / len(order), shares[k], global_average)
+        rivals = spread(
+            Rivals(self._grounder, [(step.atoms, step.target) for step in self.steps]),
+            (self._question(k, done) for done, k in enumerate(order)),
+            min(self._settings.lag, len(self.steps) // _STEPS_PER_LAG),
+        )
+        for done, (k, rival) in enumerate(zip(order, rivals, strict=True)):
+            self._learn(k, rival, 1 - done / len(order), shares[k], global_average)
             advance()
         flat = self._matrix[: self._rows].reshape(-1)
         flat[:] = 0
@@ -81,46 +80,42 @@ class Learner:
             np.add.at(flat, cells, values)
         return self._weights(global_average)
 
+    def _losses(self, step: Step) -> Floats:
+        return np.where(step.target, -self._settings.missed_loss, self._settings.excess_loss)
+
+    def _question(self, k: int, done: int) -> Question:
+        # With the weights still at zero, the loss alone would make every wrong atom true.
+        step, share = self.steps[k], self._settings.rival_loss * min(1, done / len(self.steps))
+        scores = self._scores(k) + self._losses(step) * share
+        return Question(
+            k, scores if step.fixed is None else scores + step.fixed, dict(self._global)
+        )
+
     def _learn(
         self,
         k: int,
-        rival_loss: float,
+        rival: Rival,
         remaining: float,
         share: NDArray[np.float32],
         average: dict[int, float],
     ) -> None:
-        step, settings = self.steps[k], self._settings
-        atoms, target = step.atoms, step.target
-        scores = self._scores(k)
-        given = np.where(target, -settings.missed_loss, settings.excess_loss)
-        scores += given * rival_loss
-        if step.fixed is not None:
-            scores, given = scores + step.fixed, given + step.fixed
-        differing = np.flatnonzero(Sites(self._grounder, atoms).best(scores) != target)
-        right = np.diff(np.searchsorted(differing, atoms.starts)) == 0
-        settled = np.flatnonzero(right).tolist() if self._all_hard else []
-        solution = best_world(self._grounder, atoms, scores, self._global, settled)
-        wrong = np.flatnonzero(solution.world != target)
-        signs = np.where(target[wrong], 1, -1).astype(np.float32)
+        step, wrong = self.steps[k], rival.wrong
+        given = self._losses(step) if step.fixed is None else self._losses(step) + step.fixed
+        signs = np.where(step.target[wrong], 1, -1).astype(np.float32)
         ends, cells, values = self._cells(k, wrong, signs)
-        bounds = np.searchsorted(wrong, atoms.starts).tolist()
-        erring = [
-            p for p, (a, b) in enumerate(pairwise(bounds)) if a < b and p not in solution.conflicts
-        ]
-        ahead, behind = (self._global_counts(step, w, erring) for w in (target, solution.world))
+        bounds = np.searchsorted(wrong, step.atoms.starts).tolist()
         flat = self._matrix.reshape(-1)
-        for p in erring:
+        for p, counts in rival.leads.items():
             a, b = bounds[p], bounds[p + 1]
             changed, places = np.unique(cells[ends[a] : ends[b]], return_inverse=True)
             change = np.bincount(places, values[ends[a] : ends[b]])
-            ahead[p].subtract(behind[p])
-            constant = ahead[p].pop(None, 0.0)
-            direction = self._direction(ahead[p])
-            size = change @ change + sum(n * direction[key] for key, n in ahead[p].items())
+            constant = counts.pop(None, 0.0)
+            direction = self._direction(counts)
+            size = change @ change + sum(n * direction[key] for key, n in counts.items())
             lead = flat[changed] @ change + given[wrong[a:b]] @ signs[a:b] + constant
-            lead += sum(self._global[key] * n for key, n in ahead[p].items())
+            lead += sum(self._global[key] * n for key, n in counts.items())
             if size and lead < 0:
-                rate = min(settings.largest_step, float(-lead / size))
+                rate = min(self._settings.largest_step, float(-lead / size))
                 flat[changed] += rate * change
                 share[wrong[a:b]] += rate * remaining * signs[a:b]
                 for key, n in direction.items():
@@ -174,26 +169,6 @@ class Learner:
         )
         values = amounts[owners // 2] * (1 if step.values is None else step.values[places])
         return ends[::2].tolist(), cells, values
-
-    def _global_counts(
-        self, step: Step, world: World, places: Sequence[int]
-    ) -> dict[int, Counter[Any]]:
-        """Each global key's count, up to a constant; under None, the score of the fixed weights."""
-        counts: dict[int, Counter[Any]] = {p: Counter() for p in places}
-        for p in places if self._plain else ():
-            own = world[step.atoms.starts[p] : step.atoms.starts[p + 1]]
-            counts[p] = Ledger(self._grounder, step.atoms, p, self._plain).counts(own)
-        if self._soft:
-            worlds = true_atoms(step.atoms, world, places)
-            place_of = dict(zip(worlds, places, strict=True))
-            for grounding in self._grounder.search(worlds, self._soft):
-                formula = self._grounder.program.formulae[grounding.formula]
-                key, scale = key_and_scale(formula, grounding.values)
-                amount: Any = (scale if grounding.truth else -scale) * (
-                    1 if formula.weight is None else formula.weight
-                )
-                counts[place_of[grounding.problem]][key if formula.learned else None] += amount
-        return counts
 
     def _weights(self, global_weights: dict[int, float]) -> Weights:
         matrix, least = self._matrix[: self._rows], self._settings.min_weight

@@ -13,8 +13,9 @@ class Settings:
     largest_step: float = 1.0
     min_count: int = 1  # groundings that a key needs, to get a weight
     min_weight: float = 0.0  # smaller weights are not kept
+    lag: int = 0  # steps whose updates a rival may miss, so that workers can seek several at once
 
     def __post_init__(self) -> None:
-        counts = self.epochs, self.min_count, self.seed + 1
+        counts = self.epochs, self.min_count, self.seed + 1, self.lag + 1
         if min(astuple(self)) < 0 or not all(isinstance(n, int) and n > 0 for n in counts):
             raise ValueError("`epochs` and `min_count` are 1 or more, and no setting is negative")

@@ -4,7 +4,8 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -14,7 +15,7 @@ from rolelogic.inference.weights import Weights
 from rolelogic.language.checker import check
 from rolelogic.language.program import Program
 from rolelogic.language.sources import Sources
-from rolelogic.learning.examples import Examples, Labelled, ground_examples
+from rolelogic.learning.examples import Labelled, ground_examples
 from rolelogic.learning.mining import Miner
 from rolelogic.learning.mira import Learner
 from rolelogic.learning.priors import bar_unannotated, summed
@@ -48,33 +49,22 @@ class Trained:
 
 @dataclass(slots=True)
 class _Job:
-    labelled: Callable[[Any], Labelled]
+    corpus: Corpus[Any]
     work: Callable[[Mapping[int, Labelled]], Any]
 
-    def __call__(self, batch: Mapping[int, Any]) -> Any:
-        return self.work({number: self.labelled(item) for number, item in batch.items()})
-
-
-@dataclass(slots=True)
-class _Grounding:
-    program: Program
-    prior: Weights | None
-    grounder: Grounder | None = field(default=None)
-
-    def __call__(self, problems: Mapping[int, Labelled]) -> Examples:
-        self.grounder = self.grounder or Grounder(self.program)
-        return ground_examples(self.grounder, problems, self.prior)
+    def __call__(self, numbers: Sequence[int]) -> Any:
+        return self.work({n: self.corpus.labelled(self.corpus.items[n]) for n in numbers})
 
 
 def _over(corpus: Corpus[Any], work: Any, workers: Workers, seed: int, doing: str) -> Iterator[Any]:
     order = list(range(len(corpus.items)))
     random.Random(seed).shuffle(order)
     chunks = [order[k : k + BATCH] for k in range(0, len(order), BATCH)]
-    batches = ({number: corpus.items[number] for number in chunk} for chunk in chunks)
     with progress(doing, "batches", len(chunks)) as advance:
-        for result in workers.map(_Job(corpus.labelled, work), batches):
+        for result in workers.map(_Job(corpus, work), chunks):
             advance(1)
             yield result
+    workers.close()  # What comes next needs the memory.
 
 
 def mine(
@@ -114,10 +104,9 @@ def train(
     for address, text in mined.items():
         sources.add_text(text, address.as_posix())
     grounder = Grounder(check(sources, corpus.evidence))
-    batches = _over(
-        corpus, _Grounding(grounder.program, prior), workers, settings.seed, "grounding"
-    )
-    learner = Learner(grounder, _then_close(batches, workers), settings)
+    grounding = partial(ground_examples, Grounder(grounder.program), prior=prior)
+    batches = _over(corpus, grounding, workers, settings.seed, "grounding")
+    learner = Learner(grounder, batches, settings)
     if learner.counts["gold"] == learner.counts["no candidate"]:
         raise RolelogicError(
             "error: there is nothing to learn: no label of the corpus is a candidate"
@@ -127,11 +116,15 @@ def train(
         if barred := bar_unannotated(learner.steps):
             note = "not annotated, and so not taken as wrong"
             logging.getLogger("rolelogic").info("%s", f"Labels {note}: {', '.join(barred)}")
-    with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
-        weights = learner.train(lambda: advance(1))
+    weights = learn(learner, settings, workers)
     grounder.forget()
     weights = summed(prior, weights) if prior else weights
     return Trained(sources, grounder.program, mined, weights, learner.counts)
+
+
+def learn(learner: Learner, settings: Settings, workers: Workers) -> Weights:
+    with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
+        return learner.train(workers.map, lambda: advance(1))
 
 
 def reach(counts: Counter[str]) -> str:
@@ -140,9 +133,3 @@ def reach(counts: Counter[str]) -> str:
         f"Of {counts['gold']:,} gold labels, {counts['no candidate']:,} are no candidate and "
         f"{counts['forbidden']:,} break a hard rule; training left those out."
     )
-
-
-def _then_close(batches: Iterator[Examples], workers: Workers) -> Iterator[Examples]:
-    """Learning needs the memory, and no workers."""
-    yield from batches
-    workers.close()

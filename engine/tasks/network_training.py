@@ -22,7 +22,8 @@ from rolelogic.learning.mira import Learner
 from rolelogic.learning.settings import Settings
 from rolelogic.models import folder, weights_file
 from rolelogic.models.fingerprints import fingerprints
-from rolelogic.models.progress import progress
+from rolelogic.models.training import learn
+from rolelogic.models.workers import Workers
 from rolelogic.tasks.networks import Network, Posed, Question
 
 WEIGHTS_TABLE = "weights.tsv"
@@ -57,8 +58,7 @@ def train(
         if learner.counts["gold"] == learner.counts["no candidate"]:
             problem = f"there is nothing to learn: no atom of {', '.join(query)} is true"
             raise input_error(network.path, None, f"{problem} in the databases")
-        with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
-            weights = learner.train(lambda: advance(1))
+        weights = learn(learner, settings, Workers(1))
         encoded = weights_file.encode(weights, fingerprints(posed.program))
         folder.write(draft, target, model, network.sources, {}, (weights_file.NAME, encoded))
         rows = _table(posed, weights.global_weights)
