@@ -79,7 +79,8 @@ def search(rows: Sequence[Row], costs: Mapping[int, float], budget: int) -> list
 
     `budget` is the number of branches to try before raising `TooHard`.
     """
-    menus = [sorted((costs[v], v, n) for v, n in row.terms.items() if n > 0) for row in rows]
+    # The largest terms come first: once they are barred, the cheapest of the rest give a bound.
+    menus = [sorted([(-n, costs[v], v) for v, n in row.terms.items() if n > 0]) for row in rows]
     touched: dict[int, list[tuple[int, int]]] = {variable: [] for variable in costs}
     for number, row in enumerate(rows):
         for variable, size in row.terms.items():
@@ -96,17 +97,19 @@ def search(rows: Sequence[Row], costs: Mapping[int, float], budget: int) -> list
         if need <= 0:
             best, limit = flips, cost
             return
-        menu = [entry for entry in menus[needs.index(need)] if entry[1] not in barred]
-        fewest = -(-need // max([size for _, _, size in menu], default=1))
+        menu = [entry for entry in menus[needs.index(need)] if entry[2] not in barred]
         barred = set(barred)
-        for k, (price, variable, _) in enumerate(menu[: max(0, len(menu) - fewest + 1)]):
-            if cost + sum([entry[0] for entry in menu[k : k + fewest]]) >= limit:
-                break
+        for k, (minus_size, price, variable) in enumerate(menu):
+            if minus_size == menu[-1][0]:
+                end = k - need // minus_size
+                if end > len(menu) or cost + sum([entry[1] for entry in menu[k:end]]) >= limit:
+                    break
             barred.add(variable)  # later branches are those without it
-            left = needs.copy()
-            for number, size in touched[variable]:
-                left[number] -= size
-            extend([*flips, variable], barred, left, cost + price)  # noqa: F821
+            if cost + price < limit:
+                left = needs.copy()
+                for number, size in touched[variable]:
+                    left[number] -= size
+                extend([*flips, variable], barred, left, cost + price)  # noqa: F821
 
     try:
         extend([], set(), [row.need for row in rows], 0.0)
