@@ -42,7 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        args = _parser(arguments).parse_args(arguments)
+        try:
+            args = _parser(arguments).parse_args(arguments)
+        finally:
+            sys.stdout.flush()  # of --help, so that a closed pipe is met here
         status: int = args.run(args)
         return status
     except RolelogicError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, TypeVar, cast
@@ -86,6 +86,7 @@ N = TypeVar("N", bound=Node)
 TRUE = And(())
 FLIPPED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_WITH_BODY = frozenset({Not, Exists, Count})
 _serial = count()
 
 
@@ -116,40 +117,44 @@ def number(value: int | float) -> int | float:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def children(node: Node) -> tuple[Node, ...]:
-    if isinstance(node, (Variable, Constant)):
+def children(node: Any) -> tuple[Node, ...]:
+    kind = type(node)
+    if kind is Variable or kind is Constant:
         return ()
-    return (node.body,) if isinstance(node, (Not, Exists, Count)) else node.parts
+    return (node.body,) if kind in _WITH_BODY else node.parts
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """`node` and all below it, from left to right."""
-    stack = [node]
+    found: list[Node] = []
+    stack: list[Any] = [node]
     while stack:
-        node = stack.pop()
-        yield node
-        stack.extend(reversed(children(node)))
+        found.append(top := stack.pop())
+        kind = type(top)  # `children`, written out: every pass spends its time here
+        if kind is not Variable and kind is not Constant:
+            stack += (top.body,) if kind in _WITH_BODY else top.parts[::-1]
+    return found
 
 
 def atoms(node: Node) -> list[Atom]:
-    return [n for n in walk(node) if isinstance(n, Atom)]
+    return [n for n in walk(node) if type(n) is Atom]
 
 
 def free(node: Node) -> set[str]:
-    if isinstance(node, Variable):
+    if type(node) is Variable:
         return {node.name}
     names: set[str] = set()
     for child in children(node):
-        if isinstance(child, Variable):
+        if type(child) is Variable:
             names.add(child.name)
-        elif not isinstance(child, Constant):
+        elif type(child) is not Constant:
             names |= free(child)
     return names.difference(node.variables) if isinstance(node, (Exists, Count)) else names
 
 
 def free_in_order(node: Node) -> list[str]:
     names = free(node)
-    found = (n.name for n in walk(node) if isinstance(n, Variable) and n.name in names)
+    found = (n.name for n in walk(node) if type(n) is Variable and n.name in names)
     return list(dict.fromkeys(found))
 
 

@@ -16,7 +16,6 @@ from rolelogic.language.formulae import (
     Not,
     Or,
     Variable,
-    atoms,
     children,
     free,
     walk,
@@ -54,9 +53,9 @@ class Binding:
         if isinstance(formula, And):
             known = set(bound)
             waiting = list(formula.parts)
-            while ready := [part for part in waiting if self.ready(part, known)]:
-                known.update(*map(free, ready))
-                waiting = [part for part in waiting if part not in ready]
+            while ready := {id(part): part for part in waiting if self.ready(part, known)}:
+                known.update(*map(free, ready.values()))
+                waiting = [part for part in waiting if id(part) not in ready]
             return known
         if isinstance(formula, Or):
             each = [self.bound_by(part, bound) for part in formula.parts]
@@ -72,11 +71,13 @@ class Binding:
 
         A variable of a hidden atom is safe: it ranges over that predicate's atoms.
         """
-        given = {name for a in atoms(whole) if a.predicate in hidden for name in free(a)}
+        nodes = walk(whole)
+        given = {n for a in nodes if type(a) is Atom and a.predicate in hidden for n in free(a)}
         bound = self.bound_by(condition, given)
         missing = free(whole) - bound
-        missing.update(self._unsafe_inside(whole, bound | missing))
-        for node in walk(whole):
+        if any(type(node) in (Exists, Count) for node in nodes):
+            missing.update(self._unsafe_inside(whole, bound | missing))
+        for node in nodes if missing else ():
             if isinstance(node, Variable) and node.name in missing:
                 missing.remove(node.name)
                 name = written(node.name)

@@ -95,7 +95,7 @@ class Typing:
 
     def infer(self, statement: Hashable, node: Node) -> None:
         """Atoms go first, so that a fault is blamed on the comparison that has it."""
-        parts = list(walk(node))
+        parts = [part for part in walk(node) if type(part) in (Atom, Comparison, Arithmetic)]
         for part in parts:
             if isinstance(part, Atom) and part.predicate in self.predicates:
                 for position, term in enumerate(part.parts):

@@ -79,23 +79,19 @@ class Vocabulary:
     def misuses(self, node: Node) -> Iterator[Diagnostic]:
         """Unknown predicates, wrong arities, and marks out of place."""
         for part in walk(node):
-            if isinstance(part, Variable) and part.mark == "!":
+            if type(part) is Variable and part.mark == "!":
                 yield Diagnostic(part.place, "`!` after a name belongs in a declaration", "drop it")
-            if not isinstance(part, Atom):
+            if type(part) is not Atom:
                 continue
             name, count = part.predicate, len(part.parts)
             if name in self.predicates:
-                arity = self.predicates[name].arity
-                advice = f"see {self._signature(name)}"
-            elif name in BUILTINS:
-                kinds = BUILTINS[name].kinds(count)
-                arity, advice = len(kinds), f"write {name}({', '.join(k or 'any' for k in kinds)})"
-            else:
+                if count != (arity := self.predicates[name].arity):
+                    yield _miscounted(part, arity, f"see {self._signature(name)}")
+            elif name not in BUILTINS:
                 yield self.unknown(name, part.place, f"/{count}", alone=part is node)
-                continue
-            if count != arity:
-                problem = f"{name} takes {arity} argument{'s' * (arity != 1)}, not {count}"
-                yield Diagnostic(part.place, problem, advice)
+            elif count != len(kinds := BUILTINS[name].kinds(count)):
+                advice = f"write {name}({', '.join(kind or 'any' for kind in kinds)})"
+                yield _miscounted(part, len(kinds), advice)
 
     def unknown(self, name: str, place: Place, arity: str = "", alone: bool = False) -> Diagnostic:
         close = nearest(name, [*(p for p in self.predicates if " " not in p), *BUILTINS])
@@ -177,6 +173,11 @@ class Vocabulary:
                 problem = f"{other.name} must take the first arguments of {hidden.name}"
                 advice = f"see {self._signature(other.name)}"
                 self.faults.append(Diagnostic(named.place, problem, advice))
+
+
+def _miscounted(atom: Atom, arity: int, advice: str) -> Diagnostic:
+    problem = f"{atom.predicate} takes {arity} argument{'s' * (arity != 1)}, not {len(atom.parts)}"
+    return Diagnostic(atom.place, problem, advice)
 
 
 def _type_names(signature: Atom) -> list[str]:
