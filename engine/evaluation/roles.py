@@ -7,6 +7,9 @@ from itertools import zip_longest
 
 from rolelogic.errors import input_error
 from rolelogic.syntax.document import Frame, Sentence
+from rolelogic.syntax.text_rules import TextRules
+
+_VERB_TAGS = frozenset(TextRules.named("words").words("verb_tags"))
 
 Whole = tuple[str, tuple[tuple[int, int], ...]]  # a role, and the spans of its pieces
 
@@ -79,8 +82,8 @@ class Scores:
 def is_verbal(sentence: Sentence, frame: Frame) -> bool | None:
     """Whether the predicate's head word is tagged as a verb; None where there are no tags."""
     if sentence.tree is not None:
-        return sentence.tree.labels[sentence.tree.leaves[frame.head]].startswith("VB")
-    return None if sentence.tags is None else sentence.tags[frame.head].startswith("VB")
+        return sentence.tree.labels[sentence.tree.leaves[frame.head]] in _VERB_TAGS
+    return None if sentence.tags is None else sentence.tags[frame.head] in _VERB_TAGS
 
 
 def verbal_only(sentence: Sentence) -> Sentence:

@@ -10,14 +10,6 @@ from rolelogic.formats.propbank import TREE_SUFFIXES
 from rolelogic.formats.textfile import beside, read_lines, read_text, stem
 from rolelogic.syntax.document import Document, Entity
 
-# Files with these extensions belong to the `.txt` of the same name.
-COMPANIONS = (".ann", ".a1", ".a2", ".rel", ".conllu")
-
-
-def has_companions(path: Path) -> bool:
-    """Whether `path` is a `.txt` with annotation beside it."""
-    return path.suffix.lower() == ".txt" and any(beside(path, suffix) for suffix in COMPANIONS)
-
 
 def read(path: Path, encoding: str = "utf-8", roles: bool = False) -> Document:
     """The document of a `.txt`. Its `.a2` holds the answers, and is never opened.

@@ -1,6 +1,5 @@
-"""From what the user names (files, folders, `-`) to documents, whatever their format."""
+"""From files to documents, whatever their format."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -9,14 +8,12 @@ from pathlib import Path
 from rolelogic.errors import RolelogicError, input_error, warn
 from rolelogic.formats import (
     bioc,
-    brat,
     conll,
     conllu,
     delimited,
     jats,
     json_records,
     limits,
-    markup,
     medline,
     penn,
     plain,
@@ -26,6 +23,8 @@ from rolelogic.formats import (
     pubtator,
 )
 from rolelogic.formats.faults import Fault, Skip, refuse
+from rolelogic.formats.folders import COMPANIONS, find_files, has_companions
+from rolelogic.formats.recognition import recognise
 from rolelogic.formats.textfile import (
     STANDARD_INPUT,
     beside,
@@ -66,42 +65,6 @@ FORMATS: tuple[str, ...] = tuple(
     sorted([*_WHOLE_READERS, *_LINE_READERS, *_PIECE_READERS, *_ROLE_READERS, "brat"])
 )
 
-_RECOGNISERS = (
-    ("jsonl", json_records.recognises),
-    ("medline", medline.recognises),
-    ("pubtator", pubtator.recognises),
-    ("conllu", conllu.recognises),
-    ("propbank", propbank.recognises),
-    ("penn", penn.recognises),
-    ("conll", conll.recognises),
-    ("pubmed-text", pubmed_text.recognises),
-)
-_XML_ROOTS = {
-    **dict.fromkeys(pubmed_xml.ROOTS, "pubmed-xml"),
-    **dict.fromkeys(jats.ROOTS, "jats"),
-    **dict.fromkeys(bioc.ROOTS, "bioc-xml"),
-}
-# A file too broken to recognise is still not prose if it has one of these extensions.
-_EXTENSIONS = {
-    **dict.fromkeys(propbank.TREE_SUFFIXES, "penn"),
-    **dict.fromkeys((".conll", ".gold_conll", ".v4_gold_conll"), "conll"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
-    **dict.fromkeys((".xml", ".nxml"), "pubmed-xml"),
-    **dict.fromkeys((".csv", ".tsv"), "csv"),
-    ".conllu": "conllu",
-    ".prop": "propbank",
-    ".pubtator": "pubtator",
-}
-_UNSUPPORTED = {
-    r"[TE]\d+\t\S+[ :]\S": "standoff annotation; put its .txt beside it, and name that",
-    r"TY  - [A-Z]+\s": "RIS; export the references in PubMed's format or as CSV",
-    r"@[A-Za-z]+\{[^\s,]*,": "BibTeX; export the references in PubMed's format or as CSV",
-}
-_NOT_A_DOCUMENT = re.compile(
-    r"(?:\.|~\$).*|(?:licen[cs]e|readme|copying)(?:[._-].*)?|.*(?:\.conf|\.md5|\.ids|~)"
-    r"|__macosx|thumbs\.db|desktop\.ini",
-    re.IGNORECASE,
-)
 # In these, a byte of another encoding spoils only its record.
 _ROBUST = ("jsonl", "csv", "tsv", "medline", "pubmed-text")
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
@@ -200,95 +163,19 @@ def files_of(inputs: Sequence[str | Path], input_format: str | None) -> list[str
 def read_with(path: Path) -> list[Path]:
     """The file, and those beside it that reading it may open."""
     trees = propbank.TREE_SUFFIXES
-    suffixes = {".txt": (*brat.COMPANIONS, *trees), ".prop": trees}.get(path.suffix.lower(), ())
+    suffixes = {".txt": (*COMPANIONS, *trees), ".prop": trees}.get(path.suffix.lower(), ())
     return [path, *filter(None, (beside(path, suffix) for suffix in suffixes))]
-
-
-def find_files(inputs: Sequence[str | Path], with_companions: bool = True) -> list[str | Path]:
-    """The file of each document, or of each set of them. A companion stands for its `.txt`."""
-    files: list[str | Path] = []
-    owners: set[Path] = set()
-    named = set(map(Path, inputs))
-    for given in inputs:
-        if given == STANDARD_INPUT:
-            files.append(STANDARD_INPUT)
-            continue
-        if not os.path.exists(given):
-            raise input_error(given, None, "there is no such file or folder; check the name")
-        in_folder = os.path.isdir(given)
-        for path in _walk(Path(given), set()) if in_folder else [Path(given)]:
-            owner = _owner(path)
-            # Trees that are named on their own are wanted without what lies beside them.
-            follows = with_companions and path.suffix.lower() in brat.COMPANIONS
-            if owner and (in_folder or follows or owner in named):
-                path = owner
-            if path not in owners:
-                files.append(path)
-                owners.add(path)
-    return files
-
-
-def recognise(head: str, name: str) -> str:
-    """The format of the file `name`, which starts with `head`."""
-    root = markup.root_name(head)
-    if root is not None:
-        if root not in _XML_ROOTS:
-            problem = (
-                f"markup that starts with <{root[:40]}> is not PubMed XML, JATS or BioC; "
-                "save its text as plain text, or pass --input-format"
-            )
-            raise input_error(name, None, problem)
-        return _XML_ROOTS[root]
-    for input_format, recognises in _RECOGNISERS:
-        if recognises(head):
-            return input_format
-    for pattern, kind in _UNSUPPORTED.items():
-        if re.match(pattern, head.lstrip()):
-            raise input_error(name, None, f"this is {kind}")
-    if _is_broken_treebank(head[:2000]):
-        return "penn"
-    if delimited.recognises(head):
-        return "csv"
-    return _EXTENSIONS.get(Path(name.lower().removesuffix(".gz")).suffix, "text")
-
-
-def _is_broken_treebank(head: str) -> bool:
-    """Whether most words are labels of nested brackets or end in one, as in no prose."""
-    words = head.split()
-    bracketed = sum(word.startswith("(") or word.endswith(")") for word in words)
-    return bracketed > 0.8 * len(words) and bool(re.search(r"\([A-Z]+\s*\([A-Z]", head))
-
-
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    if folder.resolve() in seen:  # A link may lead back up.
-        return
-    seen.add(folder.resolve())
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise input_error(folder, None, f"cannot read the folder: {error.strerror}") from None
-    for path in paths:
-        if not _NOT_A_DOCUMENT.fullmatch(path.name):
-            yield from _walk(path, seen) if os.path.isdir(path) else [path]
-
-
-def _owner(path: Path) -> Path | None:
-    """The file that this one is read with, if it is a companion."""
-    suffix = path.suffix.lower()
-    if suffix in brat.COMPANIONS:
-        return beside(path, ".txt")
-    if suffix in propbank.TREE_SUFFIXES:
-        return beside(path, ".prop") or (beside(path, ".txt") if beside(path, ".ann") else None)
-    return None
 
 
 def _read_file(
     path: str | Path, input_format: str | None, encoding: str, roles: bool, skip: Skip = refuse
 ) -> Iterator[Document]:
     name = display_name(path)
-    if input_format == "brat" or (input_format is None and brat.has_companions(Path(path))):
+    if input_format == "brat" or (input_format is None and has_companions(Path(path))):
         if path == STANDARD_INPUT:
             raise input_error(name, None, "brat needs two files; name the .txt or its folder")
+        from rolelogic.formats import brat  # which is slow to load
+
         yield brat.read(Path(path), encoding, roles)
         return
     pieces = unchecked_pieces(path, encoding)

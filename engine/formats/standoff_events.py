@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rolelogic.errors import input_error, warn
 from rolelogic.formats import brat, brat_roles, standoff
-from rolelogic.formats.inputs import find_files
+from rolelogic.formats.folders import find_files
 from rolelogic.formats.textfile import beside, read_lines
 from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Event, EventArgument, EventDocument, Trigger, anchor

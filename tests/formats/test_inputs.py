@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from rolelogic.errors import RolelogicError
 from rolelogic.formats import textfile
-from rolelogic.formats.inputs import FORMATS, read_documents, recognise
+from rolelogic.formats.inputs import FORMATS, read_documents
+from rolelogic.formats.recognition import recognise
 
 TITLE, ABSTRACT = "TNF and β cells.", "TNF activates the kinase."
 TREE = "(TOP (S (NP (NN TNF)) (VP (VBZ binds)) (. .)))\n"
