@@ -1,24 +1,45 @@
-"""How `label` scales: `python -m benchmarks.scale CORPORA [--size N] [--model M] [--memory]`.
+"""How `label` scales: `python -m benchmarks.scale CORPORA growth|workers`. Linux only.
 
-The input is the abstracts of ge09, over and over, with names that are new in each copy. A run on
-N abstracts is compared with one on 10 N, and one worker with two. `--memory` compares only the
-peak memory and Prolog's atom table, and so needs no idle machine.
+growth    N abstracts against a tenth of them, on all cores: time, memory, atoms and vocabulary
+workers   one worker against two, on N abstracts
+
+The input is the abstracts of ge09, over and over, with names that are new in each abstract. So
+the vocabulary grows without end, by about 15 words an abstract.
 """
 
 import argparse
 import json
+import os
 import re
-import resource
+import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import cycle, islice
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.processes import measure
+from rolelogic.models.release import digest
+from rolelogic.models.workers import all_cores
 
 _NAME = re.compile(r"\b\w*(?:[A-Z]{2}|[a-z][A-Z]|\d)\w*")  # IL, mRNA, p53
+_ROWS = {
+    "words": "different words of the input",
+    "seconds": "seconds",
+    "cpu": "seconds of CPU",
+    "busy": "seconds that a worker labels",
+    "megabytes": "peak MB of a worker",
+    "main": "peak MB of the main process",
+    "atoms": "most atoms in Prolog's table",
+    "cached": "most entries in caches of words",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    figures: dict[str, float]
+    output: str  # its digest
 
 
 def write_input(corpora: Path, path: Path, size: int) -> int:
@@ -33,63 +54,52 @@ def write_input(corpora: Path, path: Path, size: int) -> int:
     return len(words)
 
 
-def _label_and_look(arguments: list[str]) -> tuple[float, int]:
-    """In a new process: its peak memory in MB, and the atoms that Prolog holds at the end."""
-    from rolelogic.commands.main import main
-
-    if main(arguments):
-        raise RuntimeError("label failed")
-    from pyswip import Prolog
-
-    (answer,) = Prolog.query("statistics(atoms, N)")
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, answer["N"]
-
-
-def _memory(commands: list[list[str]]) -> None:
-    found = []
-    for command in commands:
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            found.append(process.submit(_label_and_look, [*command, "--jobs", "1"]).result())
-    (small, few), (large, many) = found
-    print(f"peak memory: {small:.0f} MB and {large:.0f} MB ({large / small:.2f} times)")
-    print(f"Prolog's atoms at the end: {few:,} and {many:,}")
+def trial(corpora: Path, size: int, jobs: int, options: Sequence[str]) -> Trial:
+    """A whole process, from start to exit. Of the workers' readings the highest is taken."""
+    with TemporaryDirectory() as name, TemporaryDirectory() as gauges:
+        source, output = Path(name, "in.jsonl"), Path(name, "out")
+        words = write_input(corpora, source, size)
+        command = ["label", str(source), "-o", str(output), "--jobs", str(jobs), *options]
+        before, began = os.times(), time.perf_counter()
+        subprocess.run([sys.executable, "-m", "benchmarks.gauges", gauges, *command], check=True)
+        seconds, after = time.perf_counter() - began, os.times()
+        figures = {"words": words, "seconds": seconds, "cpu": sum(after[2:4]) - sum(before[2:4])}
+        for file in Path(gauges).iterdir():
+            for key, value in json.loads(file.read_text()).items():
+                figures[key] = max(value, figures.get(key, 0))
+        return Trial(figures, digest([output]))
 
 
-def _time(commands: list[list[str]], output: Path) -> bool:
-    small, large = (measure(*command, "--jobs", 1, one_core=True) for command in commands)
-    expected = output.read_bytes()
-    both = measure(*commands[1], "--jobs", 2)
-    same = output.read_bytes() == expected
-    print(f"one worker: {small} and {large}")
-    print(f"  {large.seconds / small.seconds:.2f} times the time,", end=" ")
-    print(f"{large.megabytes / small.megabytes:.2f} times the memory")
-    print(f"two workers, with the main process: {both}")
-    print(f"  {large.seconds / both.seconds:.2f} times the speed of one")
-    print("the outputs are the same" if same else "THE OUTPUTS DIFFER")
-    return same
+def _table(names: Sequence[str], first: Trial, second: Trial) -> None:
+    print(f"{'':32}{names[0]:>18}{names[1]:>18}{'ratio':>8}")
+    for key, title in _ROWS.items():
+        a, b = first.figures[key], second.figures[key]
+        digits = int(title.startswith("seconds"))
+        print(f"{title:32}{a:18,.{digits}f}{b:18,.{digits}f}{b / a:8.2f}")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--size", type=int, default=100, help="abstracts in the smaller input")
+    parser.add_argument("comparison", choices=("growth", "workers"))
+    parser.add_argument("--size", metavar="N", type=int, help="default: 30,000 and 1,000")
     parser.add_argument("--model", default="roles")
-    parser.add_argument("--memory", action="store_true")
+    parser.add_argument("--format", default="jsonl", help="jsonl, tsv, text, props or table")
     args = parser.parse_args()
-    with TemporaryDirectory() as name:
-        output, commands = Path(name, "out.jsonl"), []
-        options = ["--model", args.model, "--format", "jsonl", "-o", str(output)]
-        for size in (1, args.size, 10 * args.size):
-            path = Path(name, f"{size}.jsonl")
-            words = write_input(args.corpora, path, size)
-            commands.append(["label", str(path), *options])
-            if size > 1:
-                print(f"{size:,} abstracts have {words:,} different words")
-        measure(*commands.pop(0))  # fills the cache of checked rules
-        if args.memory:
-            _memory(commands)
-            return 0
-        return 0 if _time(commands, output) else 1
+    options = ["--model", args.model, "--format", args.format]
+    trial(args.corpora, 1, 1, options)  # fills the cache of checked rules
+    if args.comparison == "growth":
+        sizes = (args.size or 30_000) // 10, args.size or 30_000
+        small, large = (trial(args.corpora, size, all_cores(), options) for size in sizes)
+        _table([f"{size:,} abstracts" for size in sizes], small, large)
+        return 0
+    one, two = (trial(args.corpora, args.size or 1_000, jobs, options) for jobs in (1, 2))
+    _table(["one worker", "two workers"], one, two)
+    print(f"two workers have {one.figures['seconds'] / two.figures['seconds']:.2f} times the speed")
+    print("the outputs are the same" if one.output == two.output else "THE OUTPUTS DIFFER")
+    return int(one.output != two.output)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@
 
 import argparse
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from rolelogic.commands import options
@@ -114,10 +114,8 @@ def run(args: argparse.Namespace) -> int:
     )
     labeller = task.labeller(wanted)
     job, header, footer = _writing(args, name, labeller)
-    # Mentions change where words and sentences end, and so the numbers of later sentences.
-    divisible = not (args.format in task.folders or args.given_triggers or args.dictionary)
     plan = Plan(
-        Input(args.inputs, files, args.input_format, args.encoding, divisible),
+        Input(args.inputs, files, args.input_format, args.encoding, _division(args, name)),
         job,
         name,
         labeller.models,
@@ -150,6 +148,17 @@ def _task_name(args: argparse.Namespace) -> str:
         problem = f"{args.format} has files for each document"
         raise RolelogicError(f"error: {problem}; name their folder with -o")
     return name
+
+
+def _division(args: argparse.Namespace, name: str) -> Callable[[Document], Iterable[Document]]:
+    """Of a long text. The standoff of events, given or written, numbers things of the whole."""
+    from rolelogic.formats import dictionaries
+    from rolelogic.syntax.pieces import pieces
+
+    if args.given_triggers or (name == "events" and args.format in task_named(name).folders):
+        return lambda document: [document]
+    names = cache(partial(dictionaries.read, args.dictionary, args.encoding))
+    return partial(pieces, named=lambda piece: names().under(piece))
 
 
 def _writing(

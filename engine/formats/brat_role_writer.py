@@ -22,16 +22,19 @@ def write(documents: Iterable[Document], folder: Path) -> None:
     """A `.txt` and an `.ann` for each labelled document, and brat's `annotation.conf`."""
     roles, types = set(_USUAL), {"Argument"}
     stems, name, numbers = Stems(), "", count(1)
+    key, end = None, 0  # of the text so far
     for document in documents:
-        if not (name and document.start):  # The pieces of a document share its files.
-            name, numbers = stems.new(document.id), count(1)
+        if document.id != key or document.start < max(end, 1):  # Pieces share their files.
+            name, numbers, key, end = stems.new(document.id), count(1), document.id, 0
         lines = list(_entity_lines(document, numbers))
         types.update(type_name(entity.type) for entity in document.entities)
         for sentence in document.sentences or ():
             for frame in sentence.frames or ():
                 lines += _frame_lines(document, sentence, frame, numbers)
                 roles.update(_role_name(argument.role) for argument in frame.arguments)
-        append(folder / f"{name}.txt", document.text)
+        lost = " " * (document.start - end)  # Offsets hold after a piece that was skipped.
+        end = document.start + len(document.text)
+        append(folder / f"{name}.txt", lost + document.text)
         append(folder / f"{name}.ann", "".join(lines))
     append(folder / "annotation.conf", _configuration(types, roles))
 

@@ -108,10 +108,12 @@ class CandidateCompiler:
         whole = free(bound) == free(self._atom)
         test = "true" if whole else self._planner.plan(bound, free(self._atom), set()).text
         keep, site = self.name("keep"), self._arguments[:-1]
+        propose = call(self.name("propose"), "C", "Atom")
         yield clause(
             call(self.name("candidates"), "C", "Base", "End", "Kept", "Cells", "Lasts"),
-            f"findall(Atom, {self.name('propose')}(C, Atom), Repeated), sort(Repeated, Atoms)",
-            "sites(Atoms, Sites)",
+            f"arg(3, C, Size), Cost = {len(self.layout.templates) + 1}, Tally = tally(0)",
+            f"findall(Atom, ({propose}, (Size < 300 -> true ; proposed(Tally, Cost))), Repeated)",
+            "sort(Repeated, Atoms), sites(Atoms, Sites), take_room(Sites, Atoms, Cost)",
             call(keep, "Sites", "C", "Base", "End", "Kept", "Cells", "Lasts"),
         )
         yield f"{keep}([], _, End, End, [], [''], [''])."

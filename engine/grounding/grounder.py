@@ -70,11 +70,14 @@ class Grounder:
         self._module = Module()
         self._request("load", self._module.share(self.compiled.tables) + self.compiled.text)
 
-    def ground(self, problems: Mapping[int, Evidence]) -> GroundProgram:
-        """Problems are named by numbers from 0 up, and no rule sees from one into another."""
+    def ground(self, problems: Mapping[int, Evidence], room: int | None = None) -> GroundProgram:
+        """Problems are named by numbers from 0 up, and no rule sees from one into another.
+
+        It raises `NoRoom` if their candidates need more than `room`.
+        """
         self.forget()
         terms = "".join(f"{self._storage.problem(*problem)}.\n" for problem in problems.items())
-        texts = self._request("ground", terms).split(STREAM)[:-1]
+        texts = self._request("ground", terms, str(room or "any")).split(STREAM)[:-1]
         layouts = self.compiled.layouts
         total = sum(layout.streams for layout in layouts) + len(self._queries)
         streams = iter([texts[k::total] for k in range(total)])
@@ -186,6 +189,8 @@ class Grounder:
         try:
             return _call(self._module, name, payload, arguments)
         except bridge.PrologError as error:
+            if error.reason == "no_room":
+                raise runaways.NoRoom(error.problem or 0) from None
             if not runaways.is_runaway(error) or name in ("load", "save"):
                 raise
             steps = self._steps(name, payload, arguments)

@@ -18,6 +18,9 @@ from rolelogic.language.program import Program
 # a search needs more room than finding the candidates does.
 GROUNDING, SEARCHING, LARGE = (256, 20_000_000), (1024, 300_000_000), (1536, 600_000_000)
 STEPS_PER_PAIR = 200  # more, for each pair of its indices, so that a long sentence has room
+# For the candidates of one request, each times the formulae that may score it; a site counts as
+# twelve atoms. Their groundings then take about 250 MB.
+ROOM = 36_000_000
 _BUSY = 0.05  # of the busiest rule's steps
 
 
@@ -27,6 +30,17 @@ def limits(program: Program) -> str:
         f"limits({job}, {megabytes << 20}, {steps}, {STEPS_PER_PAIR})."
         for job, (megabytes, steps) in jobs.items()
     )
+
+
+class NoRoom(RolelogicError):
+    """The candidates did not fit, from the problem of this number on."""
+
+    def __init__(self, problem: int) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return "error: there are more candidate labels than the limit allows; split the sentence"
 
 
 def is_runaway(error: PrologError) -> bool:

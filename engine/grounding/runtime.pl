@@ -87,7 +87,8 @@ unload(Module, _, []) :-
            retractall(Module:Head)).
 
 %   Ground each problem(Scope, Facts) of the text, and keep it until `forget`.
-ground(Module, Text, Streams) :-
+ground(Module, Room, Text, Streams) :-
+    nb_setval(room, Room),
     findall(Stream,
             ( term_of(Text, problem(Scope, Facts)),
               assert_all([problem(Id, Scope)|Facts], Module, Scope, Id),
@@ -95,6 +96,21 @@ ground(Module, Text, Streams) :-
               member_of(Cells, Lists),
               stream(Cells, Stream) ),
             Streams).
+
+%   The candidates of a request share its room, if it has one: see runaways.py.
+room(Room) :- nb_current(room, Room), integer(Room).
+
+take_room(Sites, Atoms, Cost) :-
+    room(Room), !,
+    length(Sites, S), length(Atoms, A),
+    Left is Room - (12 * S + A) * Cost,
+    (   Left < 0 -> throw(no_room) ; nb_setval(room, Left) ).
+take_room(_, _, _).
+
+%   A long problem is stopped before all its candidates are found. Many are proposed twice.
+proposed(Tally, Cost) :-
+    arg(1, Tally, Old), New is Old + Cost, nb_setarg(1, Tally, New),
+    (   room(Room), New > 2 * Room -> throw(no_room) ; true ).
 
 assert_all(Clauses, Module, Scope, Id) :-
     arg(1, Scope, Id),
@@ -151,9 +167,11 @@ within_limits(Module, Scope, Goal) :-
     arg(3, Scope, Size),
     Bytes is Least * (1 + Size // 1000),  % for the memos of a very long sentence
     (   current_prolog_flag(stack_limit, Bytes) -> true ; set_prolog_flag(stack_limit, Bytes) ),
-    Limit is Steps + PerPair * Size * Size,
+    (   Job = ground, Size >= 300, room(_)  % where the problem is to blame, and not a rule
+    ->  Limit is Steps + PerPair * min(Size, 600) ** 2, Exceeded = no_room
+    ;   Limit is Steps + PerPair * Size * Size, Exceeded = too_many_steps(Limit) ),
     call_with_inference_limit(Goal, Limit, Result), !,
-    (   Result == inference_limit_exceeded -> throw(too_many_steps(Limit)) ; true ).
+    (   Result == inference_limit_exceeded -> throw(Exceeded) ; true ).
 
 short_enough(Scope, Text) :-
     atom_length(Text, Length),

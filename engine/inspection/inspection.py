@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from rolelogic.grounding.ground_program import Grounding
+from rolelogic.grounding.runaways import ROOM
 from rolelogic.grounding.storage import Evidence
 from rolelogic.inference.cutting_planes import Relaxation, World
 from rolelogic.inference.sites import Sites
@@ -22,7 +23,7 @@ class Inspection:
     def __init__(self, reasoner: Reasoner, problems: Sequence[Evidence]) -> None:
         self.reasoner, self.program, self.problems = reasoner, reasoner.program, problems
         self.book = RuleBook(self.program)
-        self.reasoning = reasoner.reason(problems)
+        self.reasoning = reasoner.reason(problems, ROOM)
         self.atoms, self.scores = self.reasoning.ground.atoms, self.reasoning.scores
         self.world = self.reasoning.solution.world
         self.names = self.atoms.named(np.arange(len(self.atoms)))

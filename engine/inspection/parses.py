@@ -13,8 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from rolelogic.models.release import digest, release
-from rolelogic.rule_files import library
+from rolelogic.models.release import release
 from rolelogic.syntax.document import Dependencies, Document, Sentence
 from rolelogic.syntax.tree import Tree
 from rolelogic.tasks.labeller import with_trees
@@ -101,7 +100,7 @@ class ParseCache:
 @cache
 def _version() -> bytes:
     """Of the parser's code, its model and its rules."""
-    return (release("syntax") + digest(sorted(library().glob("text/*.toml")))).encode()
+    return release("syntax").encode()
 
 
 def _key(document: Document, dependencies: bool) -> str:

@@ -15,8 +15,9 @@ from platformdirs import user_cache_path
 
 from rolelogic.errors import RolelogicError
 from rolelogic.language.program import Program
-from rolelogic.language.sources import Sources, read_text, shown_name
+from rolelogic.language.sources import Sources, shown_name
 from rolelogic.models.release import release
+from rolelogic.rule_files import read_text
 
 Checked = tuple[Sources, Program]
 _KEPT = 8

@@ -1,5 +1,6 @@
 """A program with its weights: facts in, the true atoms out."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,11 +8,12 @@ import numpy as np
 
 from rolelogic.grounding.ground_program import Floats, GroundProgram
 from rolelogic.grounding.grounder import Grounder
+from rolelogic.grounding.runaways import ROOM, NoRoom
 from rolelogic.grounding.storage import Evidence
 from rolelogic.inference.cutting_planes import Solution, best_world
 from rolelogic.inference.scoring import local_scores
 from rolelogic.inference.weights import Weights
-from rolelogic.language.diagnostics import Place
+from rolelogic.language.diagnostics import NOWHERE, Place
 from rolelogic.language.program import Program, Row
 
 
@@ -23,6 +25,7 @@ class Decision:
     scores: Sequence[float]  # what the local formulae give each of them
     answers: Mapping[str, Sequence[Row]]
     conflict: Sequence[Place]  # hard formulae that no world satisfies together, if there are such
+    too_large: bool = False  # and so not solved; `conflict` then has one place, which is nowhere
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +42,8 @@ class Reasoner:
         self.program, self.weights = program, weights
         self.grounder = Grounder(program, queries)
 
-    def reason(self, problems: Sequence[Evidence]) -> Reasoning:
-        ground = self.grounder.ground(dict(enumerate(problems)))
+    def reason(self, problems: Sequence[Evidence], room: int | None = None) -> Reasoning:
+        ground = self.grounder.ground(dict(enumerate(problems)), room)
         scores = local_scores(self.program, ground, self.weights)
         solution = best_world(self.grounder, ground.atoms, scores, self.weights.global_weights)
         return Reasoning(ground, scores, solution)
@@ -57,4 +60,14 @@ class Reasoner:
             yield Decision(named[own], scores[own], answers, places)
 
     def decide(self, problems: Sequence[Evidence]) -> list[Decision]:
-        return list(self.decisions(self.reason(problems)))
+        """In as many goes as their candidates need, so that memory is bounded."""
+        done: list[Decision] = []
+        size = len(problems)
+        while some := problems[len(done) : len(done) + size]:
+            try:
+                done += self.decisions(self.reason(some, ROOM))
+            except NoRoom as full:
+                size = full.problem or size
+                if not full.problem:
+                    done.append(Decision([], [], defaultdict(list), [NOWHERE], too_large=True))
+        return done

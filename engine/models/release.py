@@ -5,8 +5,9 @@ from hashlib import file_digest, sha256
 from importlib.resources import files
 from pathlib import Path
 
-# Rule files are not among these: each run and each model knows its own.
-_CODE = (".py", ".pl", ".lark", ".npz", ".json", ".html", ".css", ".js")
+from rolelogic.rule_files import library
+
+_CODE = (".py", ".pl", ".lark", ".npz", ".json", ".toml", ".html", ".css", ".js")
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -24,8 +25,10 @@ def digest(paths: Iterable[Path]) -> str:
 def release(*packages: str) -> str:
     """Of the code and data of these packages, or of all. A version misses an edited checkout."""
     root = Path(__file__).parents[1]
-    folders = {path.parent.name: path.parent for path in root.glob("*/__init__.py")}
-    folders["grammars"] = Path(str(files("rolelogic.grammars")))  # elsewhere in a checkout
-    names = packages or sorted(folders.keys() - {"rules"})
-    below = (path for name in names for path in sorted(folders[name].rglob("*")))
+    folders = {path.parent.name: [path.parent] for path in root.glob("*/__init__.py")}
+    folders.pop("rules", None)  # Each run knows the rule files of its own models.
+    folders["grammars"] = [Path(str(files("rolelogic.grammars")))]  # elsewhere in a checkout
+    folders["syntax"].append(library() / "text")
+    chosen = (folder for name in packages or sorted(folders) for folder in folders[name])
+    below = (path for folder in chosen for path in sorted(folder.rglob("*")))
     return digest(path for path in (*sorted(root.glob("*.py")), *below) if path.suffix in _CODE)

@@ -1,14 +1,15 @@
 """The input cut into batches, each of which knows where the next begins."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from rolelogic.errors import RolelogicError
+from rolelogic.formats import limits
 from rolelogic.formats.faults import Fault, skipping
 from rolelogic.formats.inputs import read_leniently
 from rolelogic.syntax.document import Document
-from rolelogic.syntax.pieces import pieces
 from rolelogic.tasks.labeller import BATCH_CHARACTERS
 
 Position = tuple[int, int]  # a file's number, and how many of its records have been read
@@ -35,15 +36,14 @@ class Input:
     files: Sequence[str | Path]
     format: str | None
     encoding: str
-    divisible: bool = False  # a long text may be labelled in pieces
+    divide: Callable[[Document], Iterable[Document]]  # a long text, if it may be in pieces
 
     def batches(self, start: Position) -> Iterator[Batch]:
         """Those that follow the batch with the end `start`. Earlier files are not opened."""
         batch, size = Batch(), 0
         for number in range(start[0], len(self.files)):
             items = read_leniently(self.files[number], self.format, self.encoding, len(self.files))
-            if self.divisible:
-                items = (p for x in items for p in ([x] if isinstance(x, Fault) else pieces(x)))
+            items = (part for item in items for part in self._parts(item))
             done = start[1] if number == start[0] else 0
             for count, item in enumerate(islice(items, done, None), done + 1):
                 if isinstance(item, Fault):
@@ -57,3 +57,15 @@ class Input:
                     batch, size = Batch(), 0
         if size:
             yield batch
+
+    def _parts(self, item: Document | Fault) -> Iterator[Document | Fault]:
+        if isinstance(item, Fault):
+            yield item
+            return
+        for piece in self.divide(item):
+            try:
+                limits.check_whole(piece)
+            except RolelogicError as error:
+                yield Fault.of_record(error, piece.id)
+            else:
+                yield piece

@@ -1,7 +1,7 @@
 """A long raw text in pieces, so that it is labelled in bounded memory and on every worker."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from rolelogic.syntax.document import Document
@@ -10,8 +10,13 @@ LONG = 200_000  # characters; more than a full paper has
 PIECE = 20_000
 
 
-def pieces(document: Document) -> Iterator[Document]:
-    """They end at a break where one is near, and else with a sentence."""
+def pieces(
+    document: Document, named: Callable[[Document], Document] = lambda piece: piece
+) -> Iterator[Document]:
+    """They end at a break where one is near, and else with a sentence.
+
+    `named` adds the mentions that a piece will be given, which may change where sentences end.
+    """
     text, breaks = document.text, document.breaks
     if len(text) <= LONG or document.sentences is not None or document.entities:
         yield document
@@ -29,7 +34,7 @@ def pieces(document: Document) -> Iterator[Document]:
             end = starts[-1] if starts else _next_space(text, end)
         piece = _piece(document, start, end, number)
         yield piece
-        start, number = end, number + len(_starts(piece))
+        start, number = end, number + len(_starts(named(piece)))
 
 
 def _piece(document: Document, start: int, end: int, number: int) -> Document:

@@ -104,10 +104,10 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 def conflict(sentence: Sentence, decision: Decision, labels: str) -> str:
-    """The message for a sentence that the hard rules leave without `labels`."""
+    """The message for a sentence that is left without `labels`."""
     rules = ", ".join(map(str, decision.conflict))
-    problem = (
-        f"no {labels} were given, as these hard rules cannot all hold: {rules}\n"
-        f"  {' '.join(sentence.text.split())[:200]}"
-    )
+    reason = f"these hard rules cannot all hold: {rules}"
+    if decision.too_large:
+        reason = "the sentence has more candidates than the limit allows; split it"
+    problem = f"no {labels} were given, as {reason}\n  {' '.join(sentence.text.split())[:200]}"
     return str(input_error(sentence.origin or sentence.document, None, problem))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from rolelogic.models import reasoner
 from rolelogic.tasks.labeller import Labeller
 
 TREE = "(S (NP (NN TNF)) (VP (VBZ binds) (NP (PRP it))))\n"
@@ -61,6 +62,7 @@ def test_what_a_cut_off_file_gave_is_set_aside(cli):
     [
         ("a.mrg", "(S " * 50_000 + "(NN a)" + ")" * 50_000, "nested more than"),
         ("a.mrg", "(S " + "(NN a) " * 50_000 + ")", "50,000 words"),
+        ("a.mrg", "(S " + ("(S " * 400 + "(NN a)" + ")" * 400) * 9 + ")", "3,611 nodes"),
         ("a.txt", "TNF binds it and " * 60_000, "no full stop"),
         ("a.txt", "a" * 1_000_000, "no full stop"),
         ("a.txt", "1 2 3.\n" * 1000, "nothing to label"),
@@ -73,7 +75,7 @@ def test_what_a_cut_off_file_gave_is_set_aside(cli):
             "entit",
         ),
     ],
-    ids=["deep", "wide", "endless", "one word", "no text", "entities"],
+    ids=["deep", "wide", "large", "endless", "one word", "no text", "entities"],
 )
 def test_past_a_limit_nothing_is_labelled_or_left_behind(cli, name, text, message):
     Path(name).write_text(text)
@@ -87,6 +89,16 @@ def test_a_long_but_real_sentence_is_labelled(cli):
     Path("a.txt").write_text(f"TNF activates {genes} and STAT6.")
     assert label(cli, "a.txt") == (0, "")
     assert '"role": "ARG0"' in Path("out").read_text()
+
+
+def test_too_many_candidates_cost_one_sentence_and_many_are_labelled_in_goes(cli, monkeypatch):
+    verbs = "(S " + "(VBZ binds) (NP (NN IL2)) " * 150 + ")\n"
+    Path("a.mrg").write_text(TREE * 30 + verbs + TREE * 30)
+    monkeypatch.setattr(reasoner, "ROOM", 100_000)  # for about twenty of the small trees
+    status, err = label(cli, "a.mrg")
+    assert status == 3 and "a.mrg:31: error: no roles were given" in err and "candidates" in err
+    frames = [json.loads(line)["frames"] for line in Path("out").read_text().splitlines()]
+    assert [len(f[0]["arguments"]) if f else None for f in frames] == [2] * 30 + [None] + [2] * 30
 
 
 @pytest.fixture
