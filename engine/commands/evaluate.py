@@ -2,6 +2,8 @@
 
 import argparse
 
+from rolelogic.commands import options
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     kinds = "props, jsonl, CoNLL columns, PropBank pointers, brat or BioNLP; a file, a folder or -"
@@ -21,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
     from rolelogic.formats.atomic import output_file
     from rolelogic.formats.standoff_events import has_events
 
+    options.refuse_overwriting(args.output, [args.gold, args.predicted])
     with output_file(args.output) as stream:
         stream.write(_events(args) if has_events(args.gold, args.encoding) else _roles(args))
     return 0

@@ -105,7 +105,9 @@ class Sources:
 
 
 def shown_name(path: Path) -> str:
-    return str(path).removeprefix(os.getcwd() + os.sep)
+    """From the working folder. A shipped file keeps its path, by which `short_name` knows it."""
+    shipped = path.is_relative_to(library())
+    return str(path) if shipped else str(path).removeprefix(os.getcwd() + os.sep)
 
 
 def shipped_sources(address: Path) -> Sources:

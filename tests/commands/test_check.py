@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from rolelogic.commands.main import main
-from rolelogic.language.diagnostics import Source
+from rolelogic.language import checker
+from rolelogic.language.diagnostics import RuleError, Source
 from rolelogic.language.examples import read_examples
+from rolelogic.language.sources import shipped_sources
 from rolelogic.rule_files import library
 
 TREE = "(S (NP (NN TNF)) (VP (VBZ binds)\n//   (PP (IN despite) (NP (NN zinc)))))"
@@ -119,3 +123,13 @@ def test_faulty_and_switched_off_examples():
         (5, "cannot read this claim"),
         (6, "this example is empty"),
     ]
+
+
+@pytest.mark.parametrize("above_the_package", [False, True])
+def test_messages_call_a_shipped_file_by_its_short_name(above_the_package, tmp_path, monkeypatch):
+    (tmp_path / "my.mln").write_text('word("a").')
+    monkeypatch.chdir(library().parents[1] if above_the_package else tmp_path)
+    sources = shipped_sources(Path("syntax", "tree.mln"))
+    sources.add_file(tmp_path / "my.mln", Path("my.mln"))
+    with pytest.raises(RuleError, match=r"see word\(node, word\) at rules/syntax/tree.mln:\d+"):
+        checker.check(sources)

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from rolelogic.commands import evaluate
+from rolelogic.commands.main import main
 from rolelogic.errors import RolelogicError
 from rolelogic.formats import brat_role_writer, conll, jsonl, props
 
@@ -74,3 +75,11 @@ def test_the_official_table(shared, capsys):
     assert output.startswith((folder / "expected.txt").read_text())
     by_class = run(capsys, shared / "corpora/ewt/dev.conll", folder / "system.props")
     assert row(by_class, "Verbal") == row(output, "Overall")
+
+
+def test_the_report_does_not_replace_a_side(tmp_path, capsys):
+    (tmp_path / "a.props").write_text("bind (V*)\n")
+    side = str(tmp_path / "a.props")
+    assert main(["evaluate", side, side, "-o", side]) == 1
+    assert "would overwrite" in capsys.readouterr().err
+    assert (tmp_path / "a.props").read_text() == "bind (V*)\n"
