@@ -85,10 +85,8 @@ class _Job:
     def __call__(self, batch: Sequence[Document]) -> "Labelled":
         task, labels = task_named(self.task), self.labeller.label(batch)
         sentences = sum(len(task.sentences(document)) for document in labels.documents)
-        if self.format in task.folders:
-            return labels.documents, sentences, labels.conflicts
-        text = "".join(map(task.streams[self.format].write, labels.documents))
-        return text, sentences, labels.conflicts
+        writer = task.streams.get(self.format) or task.folders[self.format]
+        return "".join(map(writer.write, labels.documents)), sentences, labels.conflicts
 
 
 def run(args: argparse.Namespace) -> int:
@@ -122,7 +120,7 @@ def run(args: argparse.Namespace) -> int:
         {key: value for key, value in vars(args).items() if key not in _INCIDENTAL},
         header,
         footer,
-        task.folders.get(args.format),
+        task.folders[args.format].unpack if args.format in task.folders else None,
         args.jobs,
         args.cluster,
         partial(task.portable, wanted),

@@ -8,9 +8,9 @@ from pathlib import Path
 from rolelogic.errors import input_error, warn
 from rolelogic.evaluation.roles import aligned
 from rolelogic.formats import brat_roles, conll, jsonl, propbank, props
+from rolelogic.formats.file_sets import file_stem
 from rolelogic.formats.folders import find_files
 from rolelogic.formats.recognition import recognise
-from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.formats.textfile import beside, display_name, lines_of, read_pieces, read_text, stem
 from rolelogic.syntax.document import Document, Sentence
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from rolelogic.evaluation.roles import Counts
 from rolelogic.evaluation.significance import paired_t
 from rolelogic.experiments.path_study import Study
+from rolelogic.formats.file_sets import file_stem
 from rolelogic.formats.spreadsheets import write_csv
-from rolelogic.formats.standoff_writing import file_stem
 from rolelogic.paths.experiment import BASELINE, Configuration
 from rolelogic.paths.model_text import format_model
 from rolelogic.paths.sequences import KINDS

@@ -7,19 +7,11 @@ N1  Reference T1 UniProt:P01375  TNF
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from pathlib import Path
 
-from rolelogic.formats.standoff_writing import (
-    OVERLAP,
-    Stems,
-    append,
-    file_stem,
-    mention_line,
-    reference_lines,
-    type_name,
-)
+from rolelogic.formats.file_sets import FileSet, Folder, Use
+from rolelogic.formats.standoff_lines import OVERLAP, mention_line, reference_lines, type_name
 from rolelogic.syntax.document import Entity
 from rolelogic.syntax.events import (
     ANY_EVENT,
@@ -27,12 +19,12 @@ from rolelogic.syntax.events import (
     EventDocument,
     Trigger,
     inner_first,
+    kind_of,
     links,
-    observed_schema,
 )
 
 
-def standoff_lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
+def _lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
     """The `.a1` and the `.a2`; one after the other, they are the `.ann`.
 
     Entities keep their ids. Events that are the same are written once, with the marks of each.
@@ -76,38 +68,22 @@ def standoff_lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
     return given, "".join(lines)
 
 
-def write(documents: Iterable[EventDocument], folder: Path) -> None:
-    """An `.a2` for each document, with its `.a1` and `.txt` unless the input's `.a1` serves."""
-    stems = Stems()
-    for found in documents:
-        document, (given, answers) = found.document, standoff_lines(found)
-        name = stems.new(document.id)
-        append(folder / f"{name}.a2", answers)
-        known = [e in found.entity_ids and not e.identifier for e in document.entities]
-        if not (known and all(known) and name == file_stem(document.id)):
-            append(folder / f"{name}.a1", given)
-            append(folder / f"{name}.txt", document.text)
+def _bionlp(found: EventDocument) -> FileSet:
+    """An `.a2`, with its `.a1` and `.txt` unless the input's `.a1` serves."""
+    document, (given, answers) = found.document, _lines(found)
+    known = [e in found.entity_ids and not e.identifier for e in document.entities]
+    texts = {".txt": document.text, ".a1": given, ".a2": answers}
+    return FileSet(document.id, 0, texts, (".txt", ".a1") if known and all(known) else ())
 
 
-def write_brat(documents: Iterable[EventDocument], folder: Path) -> None:
-    """A `.txt` and an `.ann` for each document, and an `annotation.conf` that allows them."""
-    entity_types: set[str] = set()
-    event_types: dict[str, dict[str, set[str]]] = {}
-    stems = Stems()
-    for found in documents:
-        name = stems.new(found.document.id)
-        append(folder / f"{name}.txt", found.document.text)
-        append(folder / f"{name}.ann", "".join(standoff_lines(found, brat=True)))
-        events = inner_first(found.events)
-        entity_types.update(type_name(entity.type) for entity in found.document.entities)
-        for trigger in (*found.triggers, *(event.trigger for event in events)):
-            event_types.setdefault(type_name(trigger.type), {})
-        roles = {argument.role for event in events for argument in event.arguments}
-        for (event_type, role), kinds in observed_schema(links(events, roles)).items():
-            taken = event_types[type_name(event_type)].setdefault(type_name(role), set())
-            taken.update(map(type_name, kinds))
-            entity_types.update(map(type_name, kinds - {ANY_EVENT}))
-    append(folder / "annotation.conf", _configuration(entity_types, event_types))
+def _brat(found: EventDocument) -> FileSet:
+    document, events = found.document, inner_first(found.events)
+    uses: set[Use] = {(entity.type,) for entity in document.entities}
+    uses |= {(t.type, "", "") for t in (*found.triggers, *(event.trigger for event in events))}
+    roles = {argument.role for event in events for argument in event.arguments}
+    uses |= {(x.trigger.type, x.role, kind_of(x.target)) for x in links(events, roles)}
+    texts = {".txt": document.text, ".ann": "".join(_lines(found, brat=True))}
+    return FileSet(document.id, 0, texts, uses=[tuple(map(type_name, use)) for use in sorted(uses)])
 
 
 def _arguments(event: Event, ids: Mapping[Entity | Trigger | Event, str]) -> Iterator[str]:
@@ -121,12 +97,21 @@ def _arguments(event: Event, ids: Mapping[Entity | Trigger | Event, str]) -> Ite
         yield f"{type_name(item.role)}{number}:{ids[item.target]}"
 
 
-def _configuration(entities: Iterable[str], events: Mapping[str, Mapping[str, set[str]]]) -> str:
+def _configuration(uses: Sequence[Use]) -> str:
+    entities = {use[-1] for use in uses} - {"", ANY_EVENT}
+    events: dict[str, dict[str, list[str]]] = {}
+    for event_type, role, kind in (use for use in uses if len(use) > 1):
+        roles = events.setdefault(event_type, {})
+        if role:
+            roles.setdefault(role, []).append(kind)
     lines = ["[entities]", *sorted(entities), "", "[relations]"]
     lines += ["Equiv\tArg1:<ENTITY>, Arg2:<ENTITY>, <REL-TYPE>:symmetric-transitive"]
     lines += [OVERLAP, "", "[events]"]
-    for event_type, roles in sorted(events.items()):
-        arguments = (f"{role}*:{'|'.join(sorted(kinds))}" for role, kinds in sorted(roles.items()))
+    for event_type, roles in events.items():
+        arguments = (f"{role}*:{'|'.join(kinds)}" for role, kinds in roles.items())
         lines.append(f"{event_type}\t{', '.join(arguments)}".rstrip())
     lines += ["", "[attributes]", "Negation\tArg:<EVENT>", "Speculation\tArg:<EVENT>"]
     return "\n".join(lines) + "\n"
+
+
+BIONLP, BRAT = Folder(_bionlp), Folder(_brat, _configuration)

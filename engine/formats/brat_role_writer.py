@@ -1,42 +1,27 @@
 """Semantic roles written as brat's standoff, in the form that `brat_roles` reads."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
-from pathlib import Path
 
-from rolelogic.formats.standoff_writing import (
-    OVERLAP,
-    Stems,
-    append,
-    mention_line,
-    reference_lines,
-    type_name,
-)
+from rolelogic.formats.file_sets import FileSet, Folder, Use
+from rolelogic.formats.standoff_lines import OVERLAP, mention_line, reference_lines, type_name
 from rolelogic.syntax.document import Argument, Document, Frame, Sentence
 
 _USUAL = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARGM-LOC", "ARGM-MNR", "ARGM-TMP")
+_IDS = 10  # for each character before a piece, which are left to the earlier pieces
 
 
-def write(documents: Iterable[Document], folder: Path) -> None:
-    """A `.txt` and an `.ann` for each labelled document, and brat's `annotation.conf`."""
-    roles, types = set(_USUAL), {"Argument"}
-    stems, name, numbers = Stems(), "", count(1)
-    key, end = None, 0  # of the text so far
-    for document in documents:
-        if document.id != key or document.start < max(end, 1):  # Pieces share their files.
-            name, numbers, key, end = stems.new(document.id), count(1), document.id, 0
-        lines = list(_entity_lines(document, numbers))
-        types.update(type_name(entity.type) for entity in document.entities)
-        for sentence in document.sentences or ():
-            for frame in sentence.frames or ():
-                lines += _frame_lines(document, sentence, frame, numbers)
-                roles.update(_role_name(argument.role) for argument in frame.arguments)
-        lost = " " * (document.start - end)  # Offsets hold after a piece that was skipped.
-        end = document.start + len(document.text)
-        append(folder / f"{name}.txt", lost + document.text)
-        append(folder / f"{name}.ann", "".join(lines))
-    append(folder / "annotation.conf", _configuration(types, roles))
+def _files(document: Document) -> FileSet:
+    numbers = count(_IDS * document.start + 1)
+    lines = list(_entity_lines(document, numbers))
+    uses: set[Use] = {(type_name(entity.type),) for entity in document.entities}
+    for sentence in document.sentences or ():
+        for frame in sentence.frames or ():
+            lines += _frame_lines(document, sentence, frame, numbers)
+            uses.update(("Predicate", _role_name(a.role), "Argument") for a in frame.arguments)
+    texts = {".txt": document.text, ".ann": "".join(lines)}
+    return FileSet(document.id, document.start, texts, uses=sorted(uses))
 
 
 def _entity_lines(document: Document, numbers: Iterator[int]) -> Iterator[str]:
@@ -70,7 +55,12 @@ def _role_name(role: str) -> str:
     return re.sub(r"[^\w-]", "_", role)
 
 
-def _configuration(types: Iterable[str], roles: Iterable[str]) -> str:
+def _configuration(uses: Sequence[Use]) -> str:
+    types = {"Argument", *(use[-1] for use in uses)}
+    roles = {*_USUAL, *(use[1] for use in uses if len(use) > 1)}
     arguments = ", ".join(f"{role}*:Argument" for role in sorted(roles))
     lines = ["[entities]", *sorted(types), "", "[relations]", OVERLAP, ""]
     return "\n".join([*lines, "[events]", f"Predicate\t{arguments}", "", "[attributes]", ""])
+
+
+BRAT = Folder(_files, _configuration)

@@ -17,8 +17,8 @@ from rolelogic.syntax.document import Document
 # Failures in a row that show the fault to be in the set-up: at the start of a run, and later.
 _AT_FIRST, _LATER = 3, 50
 
-# The output as text, or labelled documents; the number of sentences; conflicts of hard rules.
-Labelled = tuple[str | Sequence[Any], int, list[str]]
+# The output; the number of sentences; a message for each that has no labels.
+Labelled = tuple[str, int, list[str]]
 Job = Callable[[Sequence[Document]], Labelled]
 
 

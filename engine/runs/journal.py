@@ -1,6 +1,6 @@
 """The hidden folder in which an output grows, with the record of how far it has got.
 
-output       the text so far; for a format of many files, the labelled documents
+output       the text so far; for a format of many files, a line for each document
 skipped      the messages so far
 state.json   what the run depends on, and how much of those two files is safely on the disk
 lock         held by the run

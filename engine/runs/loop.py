@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Generator, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from rolelogic.formats.faults import Fault
 from rolelogic.formats.inputs import has_text, nothing_to_label
@@ -17,7 +16,7 @@ from rolelogic.runs.plan import Plan
 
 def labelled(
     plan: Plan, progress: Progress, done: Callable[[list[Fault]], None] = lambda faults: None
-) -> Generator[Any, None, None]:
+) -> Generator[str, None, None]:
     """From where `progress` stands. A batch is `done` when its last part has been taken."""
     batches: Iterator[Batch] = plan.input.batches(progress.position)
     if plan.cluster:

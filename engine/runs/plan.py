@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from rolelogic.models.loading import Loaded
 from rolelogic.runs.batches import Input
@@ -13,7 +12,7 @@ from rolelogic.syntax.document import Document
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The output is `header`, the job's texts and `footer`; or else what `folder` writes."""
+    """The output is `header`, the job's texts and `footer`; `folder` makes files of its lines."""
 
     input: Input
     job: Job
@@ -22,7 +21,7 @@ class Plan:
     options: Mapping[str, object]  # those that change the output
     header: str
     footer: str
-    folder: Callable[[Iterable[Any], Path], None] | None
+    folder: Callable[[Iterable[str], Path], None] | None
     jobs: int
     cluster: str | None
     portable: Callable[[Document], Document]  # for a cluster

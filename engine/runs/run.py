@@ -3,10 +3,11 @@
 import logging
 import os
 import shutil
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from rolelogic.errors import RolelogicError, input_error
 from rolelogic.formats import atomic
@@ -106,26 +107,22 @@ def _write(plan: Plan, journal: Journal, progress: Progress, basis: Basis | None
         if basis:
             journal.save(basis.at(progress.position), progress)
 
-    file, parts = journal.files[OUTPUT], labelled(plan, progress, done)
+    def kept(parts: Iterable[str]) -> Iterator[str]:
+        for text in _framed(plan, parts, progress):
+            journal.files[OUTPUT].write(text.encode(errors="replace"))
+            yield text
 
-    def documents() -> Iterator[Any]:
-        from rolelogic.runs import spool
-
-        yield from spool.replay(journal.folder / OUTPUT)
-        for part in parts:
-            if basis:
-                file.write(spool.encode(part))
-            yield from part
-
-    draft = journal.folder / ("files" if plan.folder else OUTPUT)
-    with closing(parts):
+    draft = journal.folder / OUTPUT
+    with closing(labelled(plan, progress, done)) as parts:
         if plan.folder:
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            plan.folder(documents(), draft)
+            with draft.open(encoding="ascii", errors="replace") as earlier:
+                draft = journal.folder / "files"
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                later = (line for text in kept(parts) for line in text.splitlines())
+                plan.folder(chain(earlier, later), draft)
         else:
-            for text in _framed(plan, parts, progress):
-                file.write(text.encode(errors="replace"))
+            deque(kept(parts), maxlen=0)
     if basis:
         journal.sync()
     for own in journal.files.values():

@@ -11,6 +11,7 @@ from rolelogic.syntax.document import Document, Sentence
 
 if TYPE_CHECKING:
     from rolelogic.evaluation.events import Matches
+    from rolelogic.formats.file_sets import Folder
     from rolelogic.language.sources import Sources
     from rolelogic.learning.settings import Settings
     from rolelogic.models.adapting import Start
@@ -95,7 +96,7 @@ class Task(Generic[Result]):
     labeller: Callable[[LabelOptions], LoadedLabelling[Result]]
     sentences: Callable[[Result], Sequence[Sentence]]
     streams: Mapping[str, Stream[Result]]  # by the names that `--format` takes
-    folders: Mapping[str, Callable[[Iterable[Result], Path], None]]
+    folders: Mapping[str, "Folder[Result]"]
     course: Callable[[TrainOptions], Course[Any]]
     items: Callable[[Result], Iterable[Any]]  # what the API's `label` lists
     columns: Sequence[str]  # of the API's `table`

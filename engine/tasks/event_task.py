@@ -31,7 +31,7 @@ TASK: Task[EventDocument] = Task(
         "jsonl": Stream(event_jsonl.write),
         "tsv": Stream(event_tsv.write, event_tsv.HEADER),
     },
-    folders={"bionlp": bionlp.write, "brat": bionlp.write_brat},
+    folders={"bionlp": bionlp.BIONLP, "brat": bionlp.BRAT},
     course=_course,
     items=lambda found: [found],
     columns=event_tsv.COLUMNS,

@@ -42,7 +42,7 @@ TASK = Task(
         "props": _stream(props.write),
         "tsv": _stream(tsv.write, tsv.HEADER),
     },
-    folders={"brat": brat_role_writer.write},
+    folders={"brat": brat_role_writer.BRAT},
     course=_course,
     items=_sentences,
     columns=tsv.COLUMNS,

@@ -29,7 +29,7 @@ def row(output, name):
 def save(folder, text):
     (document,) = conll.read(text.split("\n"), "d")
     (folder / "brat").mkdir(parents=True)
-    brat_role_writer.write([document], folder / "brat")
+    brat_role_writer.BRAT.unpack([brat_role_writer.BRAT.write(document)], folder / "brat")
     (folder / "conll").write_text(text)
     (folder / "props").write_text("\ufeff" + props.write(document.sentences[0]), newline="\r\n")
     (folder / "jsonl").write_text(jsonl.write(document.sentences[0]))

@@ -98,10 +98,10 @@ def test_a_forgotten_resume_does_not_cost_a_long_run(cli, interrupt, monkeypatch
     assert status == 1 and "add --resume" in err and STATE.exists()
 
 
-def test_a_planted_journal_runs_no_code(cli, interrupt):
+def test_a_planted_journal_writes_nowhere_else(cli, interrupt):
     interrupt(2, *COMMAND, "--format", "brat")
     with open(STATE.with_name("output"), "r+b") as file:
-        file.write(b"cos\nmkdir\n(Vplanted\ntR.")
+        file.write(b'["a", 0, {".txt": "", "/../../../planted": ""}]\n')
     status, _, err = cli(*COMMAND, "--format", "brat", "-o", "out", "--resume")
     assert status == 1 and "damaged" in err and not Path("planted").exists()
 

@@ -16,10 +16,14 @@ BINDING = Event(Trigger("Binding", 4, 9), THEMES)
 BLOCK = Event(Trigger("Block", 15, 26), [EventArgument("Theme", BINDING)], negated=True)
 
 
+def write(kind, documents, folder):
+    kind.unpack(map(kind.write, documents), folder)
+
+
 def test_entities_keep_their_ids_and_equal_events_merge(tmp_path):
     again = Event(BINDING.trigger, THEMES[::-1], speculated=True)
     found = EventDocument(DOCUMENT, [BLOCK, again], entity_ids={MYC: "T7", MAX: "T2"})
-    bionlp.write([found], tmp_path)
+    write(bionlp.BIONLP, [found], tmp_path)
     [file] = tmp_path.iterdir()
     assert file.read_text() == (
         "T8\tBinding 4 9\tbinds\nT9\tBlock 15 26\tnot blocked\n"
@@ -28,9 +32,9 @@ def test_entities_keep_their_ids_and_equal_events_merge(tmp_path):
     )
 
 
-@pytest.mark.parametrize("write", [bionlp.write, bionlp.write_brat])
-def test_what_is_written_reads_back(tmp_path, write):
-    write([EventDocument(DOCUMENT, [BINDING, BLOCK])], tmp_path)
+@pytest.mark.parametrize("kind", [bionlp.BIONLP, bionlp.BRAT])
+def test_what_is_written_reads_back(tmp_path, kind):
+    write(kind, [EventDocument(DOCUMENT, [BINDING, BLOCK])], tmp_path)
     [found] = read_corpus([tmp_path])
     binding, block = found.events
     assert [item.target for item in binding.arguments] == found.document.entities == [MYC, MAX]
@@ -39,7 +43,7 @@ def test_what_is_written_reads_back(tmp_path, write):
 
 
 def test_brat_gets_fragments_and_a_configuration(tmp_path):
-    bionlp.write_brat([EventDocument(DOCUMENT, [BLOCK])], tmp_path)
+    write(bionlp.BRAT, [EventDocument(DOCUMENT, [BLOCK])], tmp_path)
     assert "Block 15 18;19 26\tnot blocked" in next(tmp_path.glob("*.ann")).read_text()
     assert "Block\tTheme*:<EVENT>\n" in (tmp_path / "annotation.conf").read_text()
 
@@ -48,7 +52,7 @@ def test_one_document_never_overwrites_another(tmp_path):
     keys = ["7", "7-2", "7", "A", "a", "7"]
     ids = {MYC: "T1", MAX: "T2"}
     found = [EventDocument(replace(DOCUMENT, id=key), [BINDING], entity_ids=ids) for key in keys]
-    bionlp.write(found, tmp_path)
+    write(bionlp.BIONLP, found, tmp_path)
     stems = {end: {path.stem for path in tmp_path.glob(f"*.{end}")} for end in ("a1", "a2")}
     assert stems == {"a1": {"7-3", "a-2", "7-4"}, "a2": {"7", "7-2", "7-3", "A", "a-2", "7-4"}}
 
@@ -72,7 +76,7 @@ def test_faults_in_a_corpus(tmp_path, lines, message):
 
 
 def test_a_missing_prediction_counts_against_recall(tmp_path, caplog):
-    bionlp.write([EventDocument(DOCUMENT, [BLOCK])], tmp_path)
+    write(bionlp.BIONLP, [EventDocument(DOCUMENT, [BLOCK])], tmp_path)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/other.a2").touch()
     overall = score_events(read_pairs(next(tmp_path.glob("*.txt")), tmp_path / "out")).overall
@@ -82,6 +86,6 @@ def test_a_missing_prediction_counts_against_recall(tmp_path, caplog):
 
 @pytest.mark.parametrize("corpus", ["ge09/devel", "ge13/train", "id11/devel"])
 def test_a_corpus_survives_writing(shared, tmp_path, corpus):
-    bionlp.write(read_corpus([shared / "corpora" / corpus]), tmp_path)
+    write(bionlp.BIONLP, read_corpus([shared / "corpora" / corpus]), tmp_path)
     scores = score_events(read_pairs(shared / "corpora" / corpus, tmp_path), False, any_order=True)
     assert [n.f1 for n in (scores.overall, *scores.marks.values())] == [100] * 3

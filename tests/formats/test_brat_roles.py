@@ -4,7 +4,7 @@ import pytest
 
 from rolelogic.formats import brat_role_writer, brat_roles, conll, penn, standoff
 from rolelogic.formats.brat_roles import Unaligned
-from rolelogic.formats.standoff_writing import file_stem
+from rolelogic.formats.file_sets import file_stem
 from rolelogic.syntax.document import Argument, Document, Frame, Sentence
 
 TREES = [
@@ -53,6 +53,10 @@ def test_what_does_not_fit_is_counted():
     assert (frames, lost) == ([(), (Frame(0, 0, 1, ""),)], Unaligned(1, 3))
 
 
+def write(documents, folder):
+    brat_role_writer.BRAT.unpack(map(brat_role_writer.BRAT.write, documents), folder)
+
+
 def read_back(folder, document):
     path = folder / f"{file_stem(document.id)}.txt"
     bare = replace(document, sentences=[replace(s, frames=None) for s in document.sentences])
@@ -64,23 +68,28 @@ def test_line_breaks_and_hostile_ids_round_trip(tmp_path):
     frames = (Frame(4, 3, 5, "xray", (Argument("ARG0", 0, 3),)),)
     sentence = Sentence("../a", 0, text, text.split(), [0, 5, 7, 13, 15], frames=frames)
     document = Document("../a", text, [sentence])
-    brat_role_writer.write([document, document], tmp_path)
+    write([document, document], tmp_path)
     assert read_back(tmp_path, document) == (document, Unaligned())
     names = {"_._a.txt", "_._a.ann", "_._a-2.txt", "_._a-2.ann", "annotation.conf"}
     assert {path.name for path in tmp_path.iterdir()} == names
 
 
 def test_pieces_make_one_file(tmp_path):
-    brat_role_writer.write(penn.read(TREES * 300, "x"), tmp_path)
+    write(penn.read(TREES * 300, "x"), tmp_path)
     assert (tmp_path / "x.txt").read_text().count("\n") == 600
     assert brat_roles.trees_beside(tmp_path / "x.txt") is None
     (tmp_path / "x.mrg").write_text("\n".join(TREES * 300))
     assert brat_roles.trees_beside(tmp_path / "x.txt").text == (tmp_path / "x.txt").read_text()
 
 
+def test_a_lost_piece_moves_no_offset_and_joins_no_other_document(tmp_path):
+    write([Document("a", "one"), Document("b", "two", start=4)], tmp_path)
+    assert [(tmp_path / f"{key}.txt").read_text() for key in "ab"] == ["one", "    two"]
+
+
 def test_ewt_round_trips(shared, tmp_path):
     lines = (shared / "corpora/ewt/dev.conll").read_text("utf-8").split("\n")
     documents = list(conll.read(lines, "dev"))
-    brat_role_writer.write(documents, tmp_path)
+    write(documents, tmp_path)
     for document in documents:
         assert read_back(tmp_path, document) == (document, Unaligned())

@@ -1,41 +1,13 @@
-"""What the writers of standoff share: the names of files, and the lines of mentions."""
+"""The lines that every writer of standoff has: mentions, and their identifiers."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from rolelogic.syntax.document import Document, Entity
 
 OVERLAP = "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>"  # for annotation.conf
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
-
-
-def file_stem(document: str) -> str:
-    """A document's id as a file name that stays in its folder, on any system."""
-    safe = re.sub(r"[^\w.-]|^[.-]", "_", document) or "_"
-    return safe.encode()[-200:].decode(errors="ignore")
-
-
-class Stems:
-    """Those of one folder. PubMed's update files repeat ids: the second 123 is 123-2."""
-
-    def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
-
-    def new(self, document: str) -> str:
-        stem = name = file_stem(document)
-        while self._uses[name.casefold()]:
-            self._uses[stem.casefold()] += 1
-            name = f"{stem}-{self._uses[stem.casefold()]}"
-        self._uses[name.casefold()] = 1
-        return name
-
-
-def append(path: Path, text: str) -> None:
-    with path.open("a", encoding="utf-8", errors="replace", newline="") as file:
-        file.write(text)
 
 
 def type_name(name: str) -> str:
