@@ -9,10 +9,12 @@ N1  Reference T1 UniProt:P01375  TNF
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
+from pathlib import Path
 
 from rolelogic.formats.file_sets import FileSet, Folder, Use
 from rolelogic.formats.standoff_lines import OVERLAP, mention_line, reference_lines, type_name
-from rolelogic.syntax.document import Entity
+from rolelogic.formats.textfile import beside
+from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import (
     ANY_EVENT,
     Event,
@@ -71,9 +73,16 @@ def _lines(found: EventDocument, brat: bool = False) -> tuple[str, str]:
 def _bionlp(found: EventDocument) -> FileSet:
     """An `.a2`, with its `.a1` and `.txt` unless the input's `.a1` serves."""
     document, (given, answers) = found.document, _lines(found)
-    known = [e in found.entity_ids and not e.identifier for e in document.entities]
+    known = all(e in found.entity_ids and not e.identifier for e in document.entities)
+    serves = known and document.entities and _came_with_a1(document)
     texts = {".txt": document.text, ".a1": given, ".a2": answers}
-    return FileSet(document.id, 0, texts, (".txt", ".a1") if known and all(known) else ())
+    return FileSet(document.id, 0, texts, (".txt", ".a1") if serves else ())
+
+
+def _came_with_a1(document: Document) -> bool:
+    if document.standoff is not None:  # On a cluster, the files came along.
+        return ".a1" in document.standoff
+    return bool(document.origin and beside(Path(document.origin), ".a1"))
 
 
 def _brat(found: EventDocument) -> FileSet:

@@ -10,7 +10,9 @@ from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Event, EventArgument, EventDocument, Trigger
 
 MYC, MAX = Entity("Protein", 0, 3), Entity("Protein", 10, 13)
-DOCUMENT = Document("../d", "Myc binds Max, not\nblocked.", entities=[MYC, MAX])
+DOCUMENT = Document(
+    "../d", "Myc binds Max, not\nblocked.", entities=[MYC, MAX], standoff={".a1": ("", [])}
+)
 THEMES = [EventArgument("Theme", MYC), EventArgument("Theme", MAX)]
 BINDING = Event(Trigger("Binding", 4, 9), THEMES)
 BLOCK = Event(Trigger("Block", 15, 26), [EventArgument("Theme", BINDING)], negated=True)
@@ -40,6 +42,14 @@ def test_what_is_written_reads_back(tmp_path, kind):
     assert [item.target for item in binding.arguments] == found.document.entities == [MYC, MAX]
     assert (block.trigger, block.negated, block.speculated) == (BLOCK.trigger, True, False)
     assert block.arguments[0].target is binding
+
+
+def test_entities_of_an_ann_get_an_a1(tmp_path):
+    ids = {MYC: "T1", MAX: "T2"}
+    write(
+        bionlp.BIONLP, [EventDocument(replace(DOCUMENT, standoff=None), entity_ids=ids)], tmp_path
+    )
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".a1", ".a2", ".txt"]
 
 
 def test_brat_gets_fragments_and_a_configuration(tmp_path):
