@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rolelogic.errors import warn
-from rolelogic.formats import brat_roles, conllu, penn, plain, standoff
+from rolelogic.formats import brat_roles, conllu, plain, standoff
 from rolelogic.formats.columns import is_role
 from rolelogic.formats.propbank import TREE_SUFFIXES
 from rolelogic.formats.textfile import beside, read_lines, read_text, stem
@@ -27,7 +27,7 @@ def read(path: Path, encoding: str = "utf-8", roles: bool = False) -> Document:
         document = replace(document, sentences=sentences or None)
     if trees := trees_beside(path):
         if brat_roles.has_roles(annotation):
-            document = _treebank(trees, encoding)
+            document = brat_roles.trees_beside(path, encoding) or document
         else:
             warn(
                 str(trees), f"not read, as {path.name} is; name this file alone to label its trees"
@@ -43,14 +43,6 @@ def trees_beside(path: Path) -> Path | None:
     """The Penn trees of a `.txt` that has an `.ann`."""
     found = (beside(path, suffix) for suffix in TREE_SUFFIXES) if beside(path, ".ann") else ()
     return next(filter(None, found), None)
-
-
-def _treebank(path: Path, encoding: str) -> Document:
-    pieces = list(penn.read(read_lines(path, encoding), str(path)))
-    sentences = [sentence for piece in pieces for sentence in piece.sentences or ()]
-    return Document(
-        stem(path), "".join(piece.text for piece in pieces), sentences, origin=str(path)
-    )
 
 
 def entities(annotation: standoff.Standoff) -> list[Entity]:

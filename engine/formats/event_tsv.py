@@ -1,10 +1,10 @@
 """Events as a table, with a row for each argument, or one for an event that has none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from rolelogic.formats.jsonl import rounded
-from rolelogic.formats.tsv import cell
+from rolelogic.formats.tsv import line
 from rolelogic.syntax.events import Event, EventDocument, anchor
 
 COLUMNS = (
@@ -43,11 +43,3 @@ def rows(found: EventDocument) -> Iterator[tuple[Any, ...]]:
 def write(found: EventDocument) -> str:
     """The rows of a document, safe to open in a spreadsheet."""
     return "".join(map(line, rows(found)))
-
-
-def line(row: Iterable[Any]) -> str:
-    return "\t".join(map(_cell, row)) + "\n"
-
-
-def _cell(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else cell(value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rolelogic.formats.event_tsv import line
+from rolelogic.formats.tsv import line
 from rolelogic.syntax.document import Document
 
 UNTYPED = "untyped"  # the type of a phrase that is no entity

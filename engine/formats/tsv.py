@@ -1,6 +1,6 @@
 """Roles as a table, with a row for each argument."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rolelogic.formats.jsonl import rounded
@@ -63,13 +63,17 @@ def _identifiers(sentence: Sentence, argument: Argument) -> str | None:
 
 def write(sentence: Sentence) -> str:
     """The rows of a sentence, safe to open in a spreadsheet."""
-    return "".join(["\t".join(map(cell, row)) + "\n" for row in rows(sentence)])
+    return "".join(map(line, rows(sentence)))
+
+
+def line(row: Iterable[str | float | None]) -> str:
+    return "\t".join(map(cell, row)) + "\n"
 
 
 def cell(value: str | float | None) -> str:
     """A value that stays in its cell, and if it is text, stays text."""
     if not isinstance(value, str):
-        return "" if value is None else str(value)
+        return "" if value is None else str(value).lower()  # true and false
     text = one_line(value)
     if text.lstrip().startswith(_FORMULA):
         text = "'" + text
