@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from rolelogic.errors import RolelogicError
 from rolelogic.models.pool import RARELY, Died
 
 # A forked worker has the modules and the model at once. The libraries of macOS forbid forking.
@@ -88,10 +89,14 @@ class Processes:
             future.request = b""
 
     def _start(self) -> Connection:
-        ours, theirs = multiprocessing.Pipe()
-        process = _CONTEXT.Process(target=_serve, args=(self._job, theirs, ours), daemon=True)
-        with theirs:
-            process.start()
+        try:
+            ours, theirs = multiprocessing.Pipe()
+            process = _CONTEXT.Process(target=_serve, args=(self._job, theirs, ours), daemon=True)
+            with theirs:
+                process.start()
+        except OSError as error:
+            problem = f"cannot start a worker: {error.strerror}"
+            raise RolelogicError(f"error: {problem}; lower --jobs") from None
         self._workers[ours] = process
         return ours
 
