@@ -127,9 +127,9 @@ def main() -> None:
                     shown = " ".join(Path(word).name for word in arguments)
                     print(f"{seconds:6.2f} s  {shown}\n          {_shares(stages)}", flush=True)
         for model in EDITED_RULES if set(args.words) <= {"serve"} else ():
-            for given in (folder / "one.txt", max((folder / "few").iterdir(), key=os.path.getsize)):
-                seconds = median(edits([given], model)["labels"])
-                print(f"{seconds:6.2f} s  serve --model {model}: an edit to labels, {given.name}")
+            for text in (folder / "one.txt", max((folder / "few").iterdir(), key=os.path.getsize)):
+                seconds = median(edits([text], model)["labels"])
+                print(f"{seconds:6.2f} s  serve --model {model}: an edit to labels, {text.name}")
 
 
 if __name__ == "__main__":

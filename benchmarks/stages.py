@@ -60,7 +60,7 @@ def main() -> None:
         """Python runs this only when a foreign call returns, so the time since the last counts."""
         nonlocal last
         before, last = last, time.process_time()
-        totals[STAGES.index(stage(frame))] += last - before  # type: ignore[call-overload]
+        totals[STAGES.index(stage(frame))] += last - before
 
     def start() -> None:
         nonlocal last

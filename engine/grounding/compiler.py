@@ -9,6 +9,7 @@ from rolelogic.grounding.candidates import CandidateCompiler, Layout
 from rolelogic.grounding.cubes import Cube, cube_clauses, cubes
 from rolelogic.grounding.exclusion import exclusions
 from rolelogic.grounding.fact_tables import FactTable
+from rolelogic.grounding.features import Filter, table_filter
 from rolelogic.grounding.goals import argument, call, clause, distinct, listed
 from rolelogic.grounding.procedures import Procedures
 from rolelogic.grounding.searches import Search, search_clauses, searches
@@ -22,7 +23,13 @@ from rolelogic.language.program import Program
 class Compiled:
     """A problem's streams are those of each layout, and then one for each query."""
 
+    program: Program
+    storage: Storage
+    queries: Sequence[str]
+    hidden: bool
+    any_world: bool
     text: str
+    filters: dict[int, Filter | None]  # by local formula
     layouts: list[Layout]
     searches: list[Search]
     exclusions: dict[str, int]  # see exclusion.py
@@ -38,13 +45,13 @@ class Compiled:
 
 def compile_program(
     program: Program,
-    storage: Storage,
-    queries: Sequence[str],
+    queries: Sequence[str] = (),
     hidden: bool = True,
     any_world: bool = False,
     trace: list[Place] | None = None,
 ) -> Compiled:
-    """Without `hidden`, the module only answers the queries. `trace` is `Planner.trace`."""
+    """The options are those of `Grounder`, and `trace` is `Planner.trace`."""
+    storage = Storage(program)
     procedures = Procedures(program, storage)
     planner = procedures.planner
     planner.trace = trace
@@ -75,7 +82,22 @@ def compile_program(
     text = "\n".join([*_housekeeping(program, storage, procedures.tabled), *clauses, ""])
     layouts = [compiler.layout for compiler in compilers]
     presolved = {} if program.large else exclusions(program)
-    return Compiled(text, layouts, wanted, presolved, procedures.large, every, frozenset(plain))
+    filters = {t.formula: table_filter(program, t) for y in layouts for t in y.templates}
+    return Compiled(
+        program,
+        storage,
+        queries,
+        hidden,
+        any_world,
+        text,
+        filters,
+        layouts,
+        wanted,
+        presolved,
+        procedures.large,
+        every,
+        frozenset(plain),
+    )
 
 
 def _ground(compilers: list[CandidateCompiler], queries: int) -> str:

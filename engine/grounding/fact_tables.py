@@ -6,7 +6,7 @@ An edited program, and each question about a program, then loads only its rules.
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 
 from rolelogic.grounding import bridge
@@ -19,7 +19,7 @@ _numbers = count()
 _unused: list[str] = []
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FactTable:
     name: str  # in Prolog
     rows: tuple[Row, ...]
@@ -29,6 +29,15 @@ class FactTable:
         if not columns:
             return (f"{self.name}." for _ in self.rows)
         return (f"{self.name}({row})." for row in map(",".join, zip(*columns, strict=True)))
+
+    @cached_property
+    def text(self) -> str:
+        """Of a module that exports the table."""
+        return "\n".join([*self.clauses(), f":- export({_indicator(self)})."])
+
+    def __getstate__(self) -> dict[str, object]:
+        """A cached program then loads without writing its tables out."""
+        return {**vars(self), "text": self.text}
 
 
 class Module:
@@ -53,8 +62,7 @@ class Module:
 @lru_cache(_KEPT)
 def _loaded(table: FactTable) -> Module:
     module = Module()
-    text = "\n".join([*table.clauses(), f":- export({_indicator(table)})."])
-    bridge.request(f"load({module.name})", text)
+    bridge.request(f"load({module.name})", table.text)
     return module
 
 

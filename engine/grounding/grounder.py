@@ -18,10 +18,10 @@ from itertools import pairwise
 import numpy as np
 
 from rolelogic.grounding import bridge, runaways
-from rolelogic.grounding.compiler import compile_program
+from rolelogic.grounding.compiler import Compiled, compile_program
 from rolelogic.grounding.constants import CELL, STREAM, cells, quote, values
 from rolelogic.grounding.fact_tables import Module
-from rolelogic.grounding.features import Block, table_filter
+from rolelogic.grounding.features import Block
 from rolelogic.grounding.ground_program import (
     Atoms,
     Features,
@@ -30,7 +30,7 @@ from rolelogic.grounding.ground_program import (
     Listing,
     Size,
 )
-from rolelogic.grounding.storage import Evidence, Storage, stored
+from rolelogic.grounding.storage import Evidence, stored
 from rolelogic.language.diagnostics import Place
 from rolelogic.language.formulae import Value
 from rolelogic.language.program import Program, Row
@@ -44,7 +44,7 @@ class Grounder:
 
     def __init__(
         self,
-        program: Program,
+        program: Program | Compiled,
         queries: Sequence[str] = (),
         hidden: bool = True,
         any_world: bool = False,
@@ -52,21 +52,15 @@ class Grounder:
         """`queries` are observed predicates to report. Without `hidden`, that is all it does.
 
         With `any_world`, `search` ignores the world and grounds the formulae in full.
+        A program that is already compiled has its own options.
         """
-        self.program = program
-        self._queries = queries
+        if not isinstance(program, Compiled):
+            program = compile_program(program, queries, hidden, any_world)
+        self.compiled, self.program = program, program.program
         # What no world changes, by problem and cube. Training asks for it at every step.
         self._listings: dict[int, dict[int, Listing]] = {}
         self._full_sizes: dict[int, dict[int, Size]] = {}
-        self._true = {name: stored("true", name) for name in program.hidden}
-        self._storage = Storage(program)
-        self._options = self._storage, queries, hidden, any_world
-        self.compiled = compile_program(program, *self._options)
-        self._filters = {
-            template.formula: table_filter(program, template)
-            for layout in self.compiled.layouts
-            for template in layout.templates
-        }
+        self._true = {name: stored("true", name) for name in self.program.hidden}
         self._module = Module()
         self._request("load", self._module.share(self.compiled.tables) + self.compiled.text)
 
@@ -76,15 +70,17 @@ class Grounder:
         It raises `NoRoom` if their candidates need more than `room`.
         """
         self.forget()
-        terms = "".join(f"{self._storage.problem(*problem)}.\n" for problem in problems.items())
+        terms = "".join(
+            f"{self.compiled.storage.problem(*problem)}.\n" for problem in problems.items()
+        )
         texts = self._request("ground", terms, str(room or "any")).split(STREAM)[:-1]
         layouts = self.compiled.layouts
-        total = sum(layout.streams for layout in layouts) + len(self._queries)
+        total = sum(layout.streams for layout in layouts) + len(self.compiled.queries)
         streams = iter([texts[k::total] for k in range(total)])
         blocks = [
             Block(self.program, y, [next(streams) for _ in range(y.streams)]) for y in layouts
         ]
-        answers = {name: self._rows(name, next(streams)) for name in self._queries}
+        answers = {name: self._rows(name, next(streams)) for name in self.compiled.queries}
         return GroundProgram(*self._merge(list(problems), blocks), answers)
 
     def search(self, worlds: Mapping[int, World], searches: Sequence[int]) -> list[Grounding]:
@@ -180,8 +176,8 @@ class Grounder:
         self._request("load", saved)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A worker that is not forked compiles the program again, and takes over the problems."""
-        return Grounder, (self.program, *self._options[1:]), self.save()
+        """A worker that is not forked loads the program again, and takes over the problems."""
+        return Grounder, (self.compiled,), self.save()
 
     __setstate__ = restore
 
@@ -199,7 +195,8 @@ class Grounder:
     def _steps(self, name: str, payload: str, arguments: Sequence[str]) -> list[tuple[Place, int]]:
         """Repeat a request that ran away, in a module that counts the steps of each rule."""
         places: list[Place] = []
-        traced, module = compile_program(self.program, *self._options, places), Module()
+        own, module = self.compiled, Module()
+        traced = compile_program(self.program, own.queries, own.hidden, own.any_world, places)
         _call(module, "load", module.share(traced.tables) + traced.text)
         if name != "ground":
             _call(module, "load", self.save())
@@ -241,7 +238,7 @@ class Grounder:
             label_of.append(np.fromiter(map(numbers.__getitem__, block.label_cells), np.intp))
             labels += values(list(numbers), last)
             for template in layout.templates:
-                part = block.features(template, self._filters[template.formula])
+                part = block.features(template, self.compiled.filters[template.formula])
                 if len(blocks) > 1:
                     places, base = (
                         (site_places, site_bases) if part.each_label else (atom_places, atom_bases)

@@ -1,4 +1,4 @@
-"""Keeps checked programs in the user's cache folder, as Python keeps its `.pyc` files.
+"""Keeps checked and compiled programs in the user's cache folder, as Python keeps its `.pyc` files.
 
 An entry is used only while every rule file has the same text. No model can supply one.
 """
@@ -14,12 +14,12 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from rolelogic.errors import RolelogicError
-from rolelogic.language.program import Program
+from rolelogic.grounding.compiler import Compiled
 from rolelogic.language.sources import Sources, shown_name
 from rolelogic.models.release import release
 from rolelogic.rule_files import read_text
 
-Checked = tuple[Sources, Program]
+Checked = tuple[Sources, Compiled]
 _KEPT = 8
 _WORTH_KEEPING = 2000  # lines of rules
 
@@ -37,7 +37,7 @@ def cached(key: object, check: Callable[[], Checked]) -> Checked:
 
 
 def _name(key: object) -> str:
-    code = release("language", "grammars", "models")
+    code = release("language", "grammars", "grounding", "models")
     return sha256(ascii((sys.version, __file__, code, key)).encode()).hexdigest()[:32]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from rolelogic.grounding.compiler import Compiled, compile_program
 from rolelogic.inference.weights import Weights
 from rolelogic.language.diagnostics import in_order
 from rolelogic.language.program import Program
@@ -22,27 +23,37 @@ class Loaded:
     sources: Sources  # written, added and mined
     program: Program
     weights: Weights
+    compiled: Compiled
 
 
-def load(model: str | Path, rules: Iterable[str | Path], evidence: Sequence[str]) -> Loaded:
-    """`evidence` names the predicates that the input has facts of. Warnings go to the log."""
+def load(
+    model: str | Path,
+    rules: Iterable[str | Path],
+    evidence: Sequence[str],
+    queries: Sequence[str] = (),
+) -> Loaded:
+    """The input has facts of `evidence`, and the task reads `queries`. Warnings go to the log."""
     folder = ModelFolder.open(model)
     weights, trained = weights_file.read(folder.path / weights_file.NAME)
     added = list(map(str, rules))
     learned = sha256(trained.formulae.tobytes()).hexdigest(), trained.definitions
-    key = folder.path, folder.manifest.rules, added, list(evidence), learned
-    sources, program = cached(key, lambda: _checked(folder, added, evidence, trained))
-    for warning in program.warnings:
+    key = folder.path, folder.manifest.rules, added, list(evidence), list(queries), learned
+    sources, compiled = cached(key, lambda: _checked(folder, added, evidence, queries, trained))
+    for warning in compiled.program.warnings:
         logging.getLogger("rolelogic").warning("%s", warning)
-    return Loaded(folder, sources, program, weights)
+    return Loaded(folder, sources, compiled.program, weights, compiled)
 
 
 def _checked(
-    folder: ModelFolder, added: Sequence[str], evidence: Sequence[str], trained: Fingerprints
+    folder: ModelFolder,
+    added: Sequence[str],
+    evidence: Sequence[str],
+    queries: Sequence[str],
+    trained: Fingerprints,
 ) -> Checked:
     from rolelogic.language.checker import check
 
     sources = folder.with_mined(folder.sources(added))
     program = check(sources, evidence)
     program.warnings[:] = in_order([*program.warnings, *needs_training(program, trained)])
-    return sources, program
+    return sources, compile_program(program, [q for q in queries if q in program.predicates])

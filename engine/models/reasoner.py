@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rolelogic.grounding.compiler import Compiled
 from rolelogic.grounding.ground_program import Floats, GroundProgram
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.runaways import ROOM, NoRoom
@@ -38,9 +39,11 @@ class Reasoning:
 
 
 class Reasoner:
-    def __init__(self, program: Program, weights: Weights, queries: Sequence[str] = ()) -> None:
-        self.program, self.weights = program, weights
+    def __init__(
+        self, program: Program | Compiled, weights: Weights, queries: Sequence[str] = ()
+    ) -> None:
         self.grounder = Grounder(program, queries)
+        self.program, self.weights = self.grounder.program, weights
 
     def reason(self, problems: Sequence[Evidence], room: int | None = None) -> Reasoning:
         ground = self.grounder.ground(dict(enumerate(problems)), room)

@@ -22,7 +22,7 @@ BATCH_CHARACTERS = 20_000  # of the documents in a batch
 
 
 class Labeller:
-    """It can be sent to a worker until its first use, which compiles the rules."""
+    """It can be sent to a worker until its first use, which loads the rules into Prolog."""
 
     def __init__(
         self,
@@ -32,14 +32,14 @@ class Labeller:
         min_score: float | None = None,
     ) -> None:
         self._dictionary, self._least = dictionary, min_score
-        self.loaded = load(model, rules, roles.EVIDENCE)
+        self.loaded = load(model, rules, roles.EVIDENCE, roles.QUERIES)
         self.models = [self.loaded]
         roles.require_schema(self.loaded.folder, self.loaded.program)
         patterns_of(self.loaded.program, self.loaded.sources)  # A fault comes before the work.
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Reasoner(self.loaded.program, self.loaded.weights, roles.QUERIES)
+        return Reasoner(self.loaded.compiled, self.loaded.weights)
 
     def label(self, documents: Sequence[Document]) -> Labels[Document]:
         """Sentences and trees that the documents lack come from the parser."""

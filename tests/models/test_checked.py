@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rolelogic.grounding.compiler import compile_program
 from rolelogic.language.checker import check
 from rolelogic.language.sources import Sources
 from rolelogic.models import checked
@@ -24,9 +25,9 @@ def load(tmp_path, monkeypatch):
 
         def read():
             sources.add_file(Path("m.mln"), Path("m.mln"))
-            return sources, check(sources)
+            return sources, compile_program(check(sources))
 
-        return checked.cached("key", read)[1].predicates["f"].facts, bool(sources.files)
+        return checked.cached("key", read)[1].program.predicates["f"].facts, bool(sources.files)
 
     return facts
 
