@@ -1,7 +1,8 @@
 """Score and time an event model: `python -m benchmarks.events CORPORA/ge09/devel`.
 
 Each row runs `rolelogic label` on one core, over a copy of the corpus with only the files named.
-The time includes starting the program.
+The time includes starting the program. A name is unseen if no entity of the training splits
+beside the corpus has its text, in any case.
 """
 
 import argparse
@@ -16,6 +17,8 @@ from pathlib import Path
 from rolelogic.evaluation.events import Matches, score_events, score_links
 from rolelogic.evaluation.roles import Counts
 from rolelogic.formats.standoff_events import read_corpus, read_pairs
+from rolelogic.syntax.document import Document, Entity
+from training.events import CORPORA, NAMES
 
 
 def run(corpus: Path, work: Path, suffixes: Sequence[str], options: Sequence[str]) -> float:
@@ -31,6 +34,10 @@ def run(corpus: Path, work: Path, suffixes: Sequence[str], options: Sequence[str
 
 def show(name: str, scores: Counts | Matches) -> None:
     print(f"  {name:34} P {scores.precision:5.1f}  R {scores.recall:5.1f}  F1 {scores.f1:5.1f}")
+
+
+def names(document: Document) -> list[tuple[Entity, str]]:
+    return [(e, document.text[e.start : e.end].lower()) for e in document.entities]
 
 
 def main() -> None:
@@ -61,13 +68,17 @@ def main() -> None:
         print(f"Raw text alone: {sentences / seconds:.0f} sentences a second")
         truth, found = (
             {
-                (item.document.id, e.type, e.start, e.end)
+                (item.document.id, e.type, e.start, e.end, name)
                 for item in side
-                for e in item.document.entities
+                for e, name in names(item.document)
             }
             for side in (gold, read_corpus([bare / "out"]))
         )
         show("entities, exact", Counts(*map(len, (truth & found, found - truth, truth - found))))
+        training = read_corpus([args.corpus.resolve().parents[1] / n for n in (*CORPORA, NAMES)])
+        seen = {name for item in training for _, name in names(item.document)}
+        unseen = {row for row in truth if row[-1] not in seen}
+        print(f"  {len(unseen)} unseen names: R {100 * len(unseen & found) / len(unseen):.1f}")
         show("events, approximate", score_events(read_pairs(args.corpus, bare / "out")).overall)
 
 

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     seen = shown = conflicts = 0
     with output_file(args.output) as stream:
         for group in groups(subjects):
-            cases = task.cases(group, args.trigger)
+            cases = (task.explained if args.fact is None else task.cases)(group, args.trigger)
             if args.why_not:
                 chosen = [case for case in cases if concerns(case, role)]
             else:

@@ -227,6 +227,10 @@ class Task(ABC):
     ) -> list[Case]:
         """The subjects as one inspection, by the model's own rules unless others are given."""
 
+    def explained(self, subjects: Sequence[Subject], trigger: str | None = None) -> list[Case]:
+        """The cases, with those of any earlier stage that only `explain` gives an account of."""
+        return self.cases(subjects, trigger)
+
 
 def parts(row: Row) -> tuple[int, int, str]:
     """A label's trigger, the node that it is on, and its role or type."""

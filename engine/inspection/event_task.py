@@ -16,6 +16,7 @@ from rolelogic.formats.standoff_events import read_events
 from rolelogic.formats.textfile import beside
 from rolelogic.inspection.cases import Case, Meant, Node, Parse, Span, Subject, Task
 from rolelogic.inspection.inspection import Inspection
+from rolelogic.inspection.name_case import NameCase, name_subject
 from rolelogic.inspection.rules import rows_of
 from rolelogic.language.formulae import Value
 from rolelogic.language.program import Row
@@ -25,11 +26,18 @@ from rolelogic.syntax.events import Event, EventDocument
 from rolelogic.tasks import event_corpus, event_schema, event_task
 from rolelogic.tasks.event_grammars import symbols
 from rolelogic.tasks.event_labeller import EventLabeller
+from rolelogic.tasks.event_names import NAMED
 from rolelogic.tasks.event_scenes import Scene
 from rolelogic.tasks.event_wholes import Graph, gold_atoms, whole_events
 from rolelogic.tasks.labeller import batches
+from rolelogic.tasks.sequence_patterns import patterns_of
 
 _EVENT, _LINK, _MARK, _PAIR = "event", "link", "marked", "together"
+
+
+@dataclass(frozen=True, slots=True)
+class _Tagged(Subject):
+    """A sentence whose entities are the tagger's."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,10 @@ class _Batch:
     labeller: EventLabeller
     graphs: Sequence[Graph]  # by sentence
 
+    @property
+    def kinds(self) -> set[str]:
+        return set(self.labeller.schema.kinds.values())
+
     @cached_property
     def decisions(self) -> list[Decision]:
         return list(self.inspection.reasoner.decisions(self.inspection.reasoning))
@@ -48,7 +60,7 @@ class _Batch:
     def paths(self) -> dict[tuple[Value, ...], list[Row]]:
         """By problem, trigger and argument: each grammar's name, with the path that it read."""
         atom = self.inspection.program.predicates["grammar_path"].atom()
-        (answers,) = self.inspection.ask([atom], range(0, len(self.inspection.problems), 2))
+        (answers,) = self.inspection.ask([atom], range(0, 2 * len(self.graphs), 2))
         found: dict[tuple[Value, ...], list[Row]] = {}
         for problem, values in answers.items():
             for t, i, name, path in rows_of(atom, values):
@@ -159,7 +171,8 @@ class LinkCase(_SceneCase):
         return self.triggers if self.trigger else sorted({self.parts(a)[0] for a in types})
 
     def answers_for(self, role: str) -> bool:
-        return not self._is_mark(role)
+        tagged = isinstance(self.subject, _Tagged)
+        return not (self._is_mark(role) or (tagged and role in self.batch.kinds))
 
     def meant(self, role: str, nodes: Sequence[int]) -> Iterator[Meant]:
         if all(role != own for _, own, _ in self.batch.labeller.schema.takes):
@@ -225,7 +238,7 @@ class WholeCase(_SceneCase):
 class EventTask(Task):
     EVIDENCE, QUERIES = event_task.TASK.evidence, tuple(event_schema.QUERIES)
     DEPENDENCIES = STAGED = True
-    UNSEEN = ("name_part",)  # the tagger's
+    UNSEEN = (NAMED,)
 
     def __init__(self, labeller: EventLabeller) -> None:
         self._labeller, self.loaded = labeller, labeller.loaded
@@ -246,21 +259,24 @@ class EventTask(Task):
         self, documents: Sequence[Document], parse: Parse, reasoner: Reasoner | None = None
     ) -> Iterator[Subject]:
         labeller = self._by(reasoner)
-        for ready in labeller.prepared(parse(documents, True)):
-            yield from map(_subject, labeller.scenes(ready, every=True))
+        parsed = parse(documents, True)
+        for document, ready in zip(parsed, labeller.prepared(parsed), strict=True):
+            kind = _Tagged if labeller.is_tagged(document) else Subject
+            yield from (_subject(scene, kind) for scene in labeller.scenes(ready, every=True))
 
     def annotated(
         self, given: str, form: str | None, encoding: str, parse: Parse
     ) -> Iterator[Subject]:
         labeller = self._by(None)
+        schema, patterns = labeller.schema, patterns_of(self.loaded.program, self.loaded.sources)
         for batch in batches(read_documents([given], input_format=form, encoding=encoding)):
             for ready in labeller.prepared(parse(batch, True)):
                 known = _gold(ready.document, encoding)
                 if known is None:
                     yield from map(_subject, labeller.scenes(ready, every=True))
                     continue
-                for scene, triggers, events in event_corpus.annotated(known, labeller.schema):
-                    graph, wholes = gold_atoms(scene, triggers, events, labeller.schema)
+                for scene, triggers, events in event_corpus.annotated(known, schema, patterns):
+                    graph, wholes = gold_atoms(scene, triggers, events, schema)
                     rows = dict(zip((_EVENT, _LINK), graph.rows(), strict=True))
                     yield replace(_subject(scene), gold=rows | wholes)
 
@@ -270,15 +286,34 @@ class EventTask(Task):
         trigger: str | None = None,
         reasoner: Reasoner | None = None,
     ) -> list[Case]:
-        labeller, scenes = self._by(reasoner), [subject.detail for subject in subjects]
+        return self._cases(self._by(reasoner), subjects, trigger, {})
+
+    def explained(self, subjects: Sequence[Subject], trigger: str | None = None) -> list[Case]:
+        tagged = (pair for pair in enumerate(subjects) if isinstance(pair[1], _Tagged))
+        named = {k: name_subject(subject.detail.sentence) for k, subject in tagged}
+        return self._cases(self._by(None), subjects, trigger, named)
+
+    def _cases(
+        self,
+        labeller: EventLabeller,
+        subjects: Sequence[Subject],
+        trigger: str | None,
+        named: Mapping[int, Subject],
+    ) -> list[Case]:
+        """`named` has the tagger's view of some subjects. Their problems follow all the others."""
+        scenes = [subject.detail for subject in subjects]
         _ = labeller.schema  # is read now, as reading it later would end the inspection
-        links = labeller.link_problems(scenes)
+        links = labeller.link_problems(scenes, every=True)
         graphs = [Graph.of(d.atoms, d.scores) for d in labeller.reasoner.decide(links)]
         wholes = [s.evidence("wholes", **g.facts()) for s, g in zip(scenes, graphs, strict=True)]
         problems = [problem for pair in zip(links, wholes, strict=True) for problem in pair]
+        places = {k: place for place, k in enumerate(named, len(problems))}
+        problems += [subject.evidence for subject in named.values()]
         inspection = Inspection(labeller.reasoner, problems)
         batch, found, least = _Batch(inspection, labeller, graphs), list[Case](), self.least
         for k, subject in enumerate(subjects):
+            if k in named:
+                found.append(NameCase(inspection, places[k], named[k], trigger, kinds=batch.kinds))
             sequel = WholeCase(inspection, 2 * k + 1, subject, trigger, None, least, batch=batch)
             first = LinkCase(inspection, 2 * k, subject, trigger, sequel, least, batch=batch)
             found += [first, sequel]
@@ -300,14 +335,14 @@ class EventTask(Task):
 TASK = EventTask
 
 
-def _subject(scene: Scene) -> Subject:
+def _subject(scene: Scene, kind: type[Subject] = Subject) -> Subject:
     """Its sentence has the scene's tokens for words."""
     words = list(map(str, scene.columns["form"][0]))
     sentence, base = scene.sentence, scene.sentence.offsets[0]
     text = sentence.text[scene.tree.starts[0] - base :]
     cut = replace(sentence, text=text, words=words, offsets=scene.tree.starts, tree=None)
     cut = replace(cut, entities=list(scene.entities.values()))
-    return Subject(cut, scene.evidence("links"), detail=scene)
+    return kind(cut, scene.evidence("links"), detail=scene)
 
 
 def _gold(document: Document, encoding: str) -> EventDocument | None:

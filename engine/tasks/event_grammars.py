@@ -8,7 +8,8 @@ from rolelogic.errors import RolelogicError
 from rolelogic.language.program import Row
 from rolelogic.paths.model import Analysis, PathModel, learn_model
 from rolelogic.paths.model_text import format_model, parse_model
-from rolelogic.paths.structure import Symbols, grammar_text
+from rolelogic.paths.structure import Symbols
+from rolelogic.rule_files import read_text
 
 FOLDS = 4
 _LEAST = 1.0  # the pseudo-count that an item of several symbols needs; it keeps the files small
@@ -27,7 +28,7 @@ def address(name: str) -> Path:
 
 def grammar_texts(folder: Path) -> dict[Path, str]:
     """The files of a model's grammars, which are parsed where they are used."""
-    return {file: grammar_text(file) for file in (folder / "mined").glob("*.pcfg")}
+    return {file: read_text(file) for file in (folder / "mined").glob("*.pcfg")}
 
 
 def load_grammars(folder: Path, names: Iterable[str], texts: Mapping[Path, str]) -> Grammars:
@@ -57,12 +58,19 @@ def learn_grammars(
     return grammars
 
 
-def path_facts(grammars: Grammars, paths: Iterable[Row]) -> dict[str, list[Row]]:
-    """`paths` are the answers to `told_path`. One that no grammar reads has even odds."""
+def path_facts(
+    grammars: Grammars, paths: Iterable[Row], every: bool = False
+) -> dict[str, list[Row]]:
+    """`paths` are the answers to `told_path`. One that no grammar reads has even odds.
+
+    The rules ignore a path with less than its least odds, so it is sent only for `every`.
+    """
     facts: list[Row] = []
-    for trigger, argument, name, path in paths:
+    for trigger, argument, name, path, least in paths:
         model = grammars.get(str(name))
         analysis = model.analyse(symbols(path)) if model else Analysis((), None)
-        parts = "  ".join([f"{kind} = {' '.join(own)}" for kind, own in analysis.components])
-        facts.append((trigger, argument, name, round(analysis.score or 0.0, 1), parts))
+        odds = round(analysis.score or 0.0, 1)
+        if every or odds >= float(least):
+            parts = "  ".join([f"{kind} = {' '.join(own)}" for kind, own in analysis.components])
+            facts.append((trigger, argument, name, odds, parts))
     return {"path_analysis": facts}

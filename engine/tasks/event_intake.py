@@ -6,14 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, repeat
 from pathlib import Path
 
-from rolelogic.errors import input_error
+from rolelogic.errors import input_error, warn
 from rolelogic.formats import brat_configuration, standoff
 from rolelogic.formats.brat_configuration import Slot
-from rolelogic.formats.passages import warn
 from rolelogic.formats.standoff_events import read_corpus
 from rolelogic.formats.textfile import beside
 from rolelogic.grounding.grounder import Grounder
-from rolelogic.grounding.storage import Evidence
 from rolelogic.language.checker import check
 from rolelogic.language.sources import Sources
 from rolelogic.syntax.events import (
@@ -92,10 +90,8 @@ def with_schema(documents: Sequence[EventDocument], options: TrainOptions) -> So
     """The model's rules, with a file for what the annotation has and their schema lacks."""
     program = check(options.sources, EVIDENCE)
     require_interface(options.model, program)
-    grounder = Grounder(program, ["told", "counts_as"], hidden=False)
-    takes = read_schema(grounder).takes
-    (rows,) = grounder.ground({0: Evidence()}).answers["counts_as"]
-    names = {str(annotated): str(kind) for annotated, kind in rows}
+    schema = read_schema(Grounder(program, ["told"], hidden=False))
+    takes, names = schema.takes, schema.kinds
     observed = list(_observed(documents))
     used = {slot.type for slot in observed}
     declared = [s for s in _declared(options) if s.type in used and s.kinds]

@@ -7,14 +7,11 @@ grammars are to read, "links" for the triggers and their arguments, and "wholes"
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
-
-import numpy as np
 
 from rolelogic.formats.standoff_events import read_given
 from rolelogic.grounding.storage import Evidence
-from rolelogic.language.program import Row
 from rolelogic.models.loading import load
 from rolelogic.models.reasoner import Decision, Reasoner
 from rolelogic.syntax.document import Document
@@ -22,7 +19,8 @@ from rolelogic.syntax.events import Event, EventDocument, Trigger, sentences_of
 from rolelogic.tasks import event_scenes
 from rolelogic.tasks.dispatch import Labels
 from rolelogic.tasks.event_grammars import Grammars, grammar_texts, load_grammars, path_facts
-from rolelogic.tasks.event_names import names
+from rolelogic.tasks.event_names import Tokens
+from rolelogic.tasks.event_proposals import with_paths
 from rolelogic.tasks.event_scenes import Scene, placed
 from rolelogic.tasks.event_schema import QUERIES, EventSchema, read_schema, require_interface
 from rolelogic.tasks.event_wholes import Graph, whole_events
@@ -90,12 +88,16 @@ class EventLabeller:
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with the tagger's entities in place of their own."""
         split = event_scenes.with_sentences(documents)
-        groups = [list(map(event_scenes.bare_scene, sentences_of(d))) for d in split]
-        decisions = self._decide(s.evidence("entities") for group in groups for s in group)
+        groups = [list(map(Tokens.of, sentences_of(document))) for document in split]
+        decisions = self._decide(tokens.evidence for group in groups for tokens in group)
         return [
-            replace(document, entities=[e for s in group for e in names(s, next(decisions))])
+            replace(document, entities=[e for t in group for e in t.names(next(decisions))])
             for document, group in zip(documents, groups, strict=True)
         ]
+
+    def is_tagged(self, document: Document) -> bool:
+        """Whether its entities are left to the tagger."""
+        return not self._given(document)[1]
 
     def _given(self, document: Document) -> tuple[EventDocument, bool]:
         """In an `.ann` with no events, only the schema can tell a trigger from an entity."""
@@ -131,25 +133,12 @@ class EventLabeller:
                     events = whole_events(scene, graph, decision, self.schema)
                     yield Reading(events, (links, decision))
 
-    def link_problems(self, scenes: Sequence[Scene]) -> list[Evidence]:
-        """The evidence of the stage "links", with what the path grammars make of each path."""
-        pairs = list(zip(scenes, self._proposals(scenes), strict=True))
-        asked = (scene.evidence("paths", proposed_trigger=own) for scene, own in pairs)
-        paths = self.reasoner.grounder.ground(dict(enumerate(asked))).answers["told_path"]
+    def link_problems(self, scenes: Sequence[Scene], every: bool = False) -> list[Evidence]:
+        """The evidence of the stage "links", with the likely paths' analyses, or `every` one's."""
         return [
-            scene.evidence("links", proposed_trigger=own, **path_facts(self.grammars, found))
-            for (scene, own), found in zip(pairs, paths, strict=True)
+            scene.evidence("links", **path_facts(self.grammars, paths, every))
+            for scene, paths in with_paths(self.reasoner.grounder, scenes)
         ]
-
-    def _proposals(self, scenes: Sequence[Scene]) -> list[list[Row]]:
-        """Definitions cannot see the triggers that an expert's formulae propose."""
-        program = self.loaded.program
-        if len(program.predicates[program.hidden["event"].candidates].clauses) == 1:
-            return [[] for _ in scenes]
-        problems = dict(enumerate(scene.evidence("links") for scene in scenes))
-        atoms = self.reasoner.grounder.ground(problems).atoms
-        own = (atoms.named(np.arange(start, end)) for start, end in pairwise(atoms.starts))
-        return [[row for name, row in named if name == "event"] for named in own]
 
     def _decide(self, problems: Iterator[Evidence]) -> Iterator[Decision]:
         while batch := list(islice(problems, _SENTENCES)):

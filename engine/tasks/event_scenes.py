@@ -6,7 +6,7 @@ names two events, and then the entities.
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from rolelogic.grounding.storage import Evidence
@@ -22,16 +22,10 @@ EVIDENCE = (
     *("event_at", "event_score", "event_argument", "event_mark", "semantic_role", "signs_after"),
     *("trigger_score", "link_score", "pair_score", "mark_score", "name_score"),
     *("sequence_span", "sequence_event", "sequence_link"),
-    *("stage", "training", "form", "word", "lemma", "tag", "joint", "head", "relation"),
-    *("anchor", "second_reading", "entity", "identifier", "extent", "in_entity"),
-    *(
-        "triggers_given",
-        "given_type",
-        "proposed_trigger",
-        "path_analysis",
-        "found_event",
-        "found_link",
-    ),
+    *("stage", "form", "word", "characters", "joint", "training", "withheld", "annotated_name"),
+    *("lemma", "tag", "head", "relation", "anchor", "second_reading"),
+    *("entity", "identifier", "extent", "in_entity", "triggers_given", "given_type"),
+    *("proposed_trigger", "path_analysis", "found_event", "found_link"),
 )
 
 _Columns = dict[str, Sequence[Sequence[Value | None]]]
@@ -47,9 +41,13 @@ class Scene:
     entities: Mapping[int, Entity]
     columns: _Columns
     given: Mapping[int, Trigger] | None = None  # None where the triggers are to be found
+    facts: Mapping[str, Sequence[Row]] = field(default_factory=dict)  # more, for every stage
+
+    def with_facts(self, **facts: Sequence[Row]) -> "Scene":
+        return replace(self, facts={**self.facts, **facts})
 
     def evidence(self, stage: str, **facts: Iterable[Row]) -> Evidence:
-        facts["stage"] = [(stage,)]
+        facts |= {**self.facts, "stage": [(stage,)]}
         if self.given is not None:
             facts["triggers_given"] = [()]
             facts["given_type"] = [(node, item.type) for node, item in self.given.items()]
@@ -110,7 +108,7 @@ def scenes(
 
 
 def bare_scene(sentence: Sentence) -> Scene:
-    """The tokens alone. The tagger runs before the parser, which it spares many sentences."""
+    """The tokens alone, of a sentence that need not be parsed."""
     size = len(sentence.words)
     tree = split_words(sentence.words, sentence.offsets, [-1] * size, ["root"] * size)
     return Scene(sentence, tree, (), {}, _spelling(sentence, tree))

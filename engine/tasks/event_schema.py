@@ -10,8 +10,8 @@ from rolelogic.language.program import Program
 from rolelogic.models.folder import ModelFolder
 from rolelogic.syntax.events import ANY_EVENT
 
-QUERIES = {"told": 4, "told_path": 4, "told_extent": 3}  # with their numbers of arguments
-_HIDDEN = {"name_part": 2, "event": 2, "link": 3, "together": 4, "marked": 3}
+QUERIES = {"told": 4, "told_path": 5, "told_extent": 3}  # with their numbers of arguments
+_HIDDEN = {"named": 3, "event": 2, "link": 3, "together": 4, "marked": 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class EventSchema:
     needs: frozenset[tuple[str, str]]
     minor_tags: frozenset[str]
     grammars: Mapping[str, str]  # the role whose paths each path grammar learns
+    kinds: Mapping[str, str]  # the types of entity that it knows, each with its own name for it
 
     @property
     def needs_entities(self) -> bool:
@@ -50,4 +51,5 @@ def read_schema(grounder: Grounder) -> EventSchema:
         frozenset((name, role) for name, role, _ in told("needs")),
         frozenset(tag for tag, _, _ in told("minor_tag")),
         {name: role for name, role, _ in told("grammar")},
+        {annotated: kind for annotated, kind, _ in told("kind")},
     )

@@ -1,24 +1,15 @@
 """Token patterns for events: they make entities, and then propose triggers and links."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rolelogic.formats.dictionaries import clear_of
-from rolelogic.grounding.storage import Evidence
 from rolelogic.language.program import Row
 from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Trigger
 from rolelogic.syntax.sequences import Group, Pattern, Token
 from rolelogic.tasks.event_scenes import Scene, placed, scenes
 from rolelogic.tasks.sequence_patterns import TRIGGER
-
-
-@dataclass(frozen=True, slots=True)
-class _Matched(Scene):
-    matches: Mapping[str, Sequence[Row]] = field(default_factory=dict)
-
-    def evidence(self, stage: str, **facts: Iterable[Row]) -> Evidence:
-        return Scene.evidence(self, stage, **facts, **self.matches)
 
 
 def with_entities(document: Document, patterns: Sequence[Pattern]) -> Document:
@@ -57,7 +48,7 @@ def with_matches(scene: Scene, patterns: Sequence[Pattern], minor_tags: frozense
         for group, kind in ((group, kind) for group, role, kind in parts if role == TRIGGER):
             facts["sequence_event"].append((head(group), kind, group.start + 1, group.end))
             facts["sequence_link"] += [(head(group), *argument) for argument in own]
-    return _Matched(**{f.name: getattr(scene, f.name) for f in fields(scene)}, matches=facts)
+    return scene.with_facts(**facts)
 
 
 def _matches(scene: Scene, patterns: Sequence[Pattern]) -> Iterator[list[Group]]:

@@ -1,10 +1,10 @@
 """Training an event model: its dictionaries, then its path grammars, then its weights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from rolelogic.errors import input_error
-from rolelogic.formats.passages import warn
+from rolelogic.errors import input_error, warn
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.language.checker import check
 from rolelogic.language.program import Row
@@ -13,29 +13,37 @@ from rolelogic.models.progress import progress
 from rolelogic.models.saving import train_into
 from rolelogic.models.training import BATCH, Corpus, Trained, mine
 from rolelogic.models.workers import Workers
+from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import EventDocument
 from rolelogic.tasks import event_grammars
 from rolelogic.tasks.dispatch import TrainOptions
 from rolelogic.tasks.event_corpus import LinkExample, problems
 from rolelogic.tasks.event_grammars import FOLDS, Example, Grammars, learn_grammars, path_facts
-from rolelogic.tasks.event_scenes import EVIDENCE
+from rolelogic.tasks.event_names import name_problems
+from rolelogic.tasks.event_proposals import with_paths
+from rolelogic.tasks.event_scenes import EVIDENCE, Scene, with_sentences
 from rolelogic.tasks.event_schema import EventSchema, read_schema, require_interface
+from rolelogic.tasks.sequence_patterns import patterns_of
 
 
-def train_events(documents: Sequence[EventDocument], options: TrainOptions) -> Trained:
+def train_events(
+    documents: Sequence[EventDocument], options: TrainOptions, named: Sequence[Document] = ()
+) -> Trained:
+    """`named` are further documents with entities, from which only the tagger learns."""
     program = check(options.sources, EVIDENCE)
     require_interface(options.model, program)
     schema = read_schema(Grounder(program, ["told"], hidden=False))
     _check_types(documents, schema, ", ".join(map(str, options.corpora)))
-    found = list(problems(documents, schema))
+    found = list(problems(documents, schema, patterns_of(program, options.sources)))
     links = [item for item in found if isinstance(item, LinkExample)]
     others = [item for item in found if isinstance(item, Labelled)]
     grammars, linked = _with_grammars(options, schema, links, others)
+    texts = with_sentences([*(item.document for item in documents), *named])
     return train_into(
         options.target,
         options.model,
         options.sources,
-        corpus([*linked, *others]),
+        corpus([*linked, *others, *name_problems(texts, schema.kinds)]),
         options.settings,
         options.data,
         options.jobs,
@@ -80,27 +88,26 @@ def _with_grammars(
             sources, corpus([*plain, *others]), workers, options.start
         ).items():
             sources.add_text(text, address.as_posix())
-    paths = _paths(Grounder(check(sources, EVIDENCE), ["told_path"], hidden=False), links)
+    asked = list(_paths(Grounder(check(sources, EVIDENCE), ["told_path"]), links))
     examples: dict[str, list[Example]] = defaultdict(list)
-    for item, own in zip(links, paths, strict=True):
+    for item, (_, own) in zip(links, asked, strict=True):
         gold = set(item.links)
-        for t, i, name, path in own if item.scene.given is None else ():
+        for t, i, name, path, _ in own if item.scene.given is None else ():
             label = (t, i, schema.grammars.get(str(name))) in gold
             examples[str(name)].append((item.document % FOLDS, event_grammars.symbols(path), label))
     examples = {name: own for name, own in examples.items() if name not in kept}
     with progress("path grammars", "folds", FOLDS) as advance:
         for fold in range(FOLDS):
             grammars = {**kept, **learn_grammars(examples, fold.__ne__)}
-            for k, item in enumerate(links):
+            for k, (item, (scene, own)) in enumerate(zip(links, asked, strict=True)):
                 if item.document % FOLDS == fold:
-                    plain[k] = item.labelled(**path_facts(grammars, paths[k]))
+                    plain[k] = replace(item, scene=scene).labelled(**path_facts(grammars, own))
             advance(1)
     return {**kept, **learn_grammars(examples)}, plain
 
 
-def _paths(grounder: Grounder, links: Sequence[LinkExample]) -> list[Sequence[Row]]:
-    paths: list[Sequence[Row]] = []
+def _paths(
+    grounder: Grounder, links: Sequence[LinkExample]
+) -> Iterator[tuple[Scene, Sequence[Row]]]:
     for start in range(0, len(links), BATCH):
-        batch = (item.scene.evidence("paths") for item in links[start : start + BATCH])
-        paths += grounder.ground(dict(enumerate(batch))).answers["told_path"]
-    return paths
+        yield from with_paths(grounder, [item.scene for item in links[start : start + BATCH]])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
 
-from rolelogic.formats.passages import warn
+from rolelogic.errors import warn
 from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Entity

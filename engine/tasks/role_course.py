@@ -1,17 +1,25 @@
 """How `train` reads, learns and scores a corpus of semantic roles."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from rolelogic.errors import RolelogicError
 from rolelogic.evaluation.events import Matches
 from rolelogic.evaluation.roles import score
+from rolelogic.language.checker import check
+from rolelogic.language.formulae import Atom
+from rolelogic.language.sources import Sources
+from rolelogic.language.statements import Rule
 from rolelogic.models.saving import train_into
-from rolelogic.models.training import reach
+from rolelogic.models.training import Corpus, reach
 from rolelogic.syntax.document import Document, Sentence
+from rolelogic.tasks import role_sequences, roles
 from rolelogic.tasks.dispatch import Course, LabelOptions, TrainOptions
 from rolelogic.tasks.labeller import Labeller
 from rolelogic.tasks.role_corpus import corpus, read_sentences
+from rolelogic.tasks.sequence_patterns import patterns_of
 
 
 def course(options: TrainOptions) -> Course[Sentence]:
@@ -26,7 +34,7 @@ def _train(sentences: Sequence[Sentence], options: TrainOptions) -> str:
         options.target,
         options.model,
         options.sources,
-        corpus(sentences),
+        _corpus(sentences, options.sources),
         options.settings,
         options.data,
         options.jobs,
@@ -34,6 +42,15 @@ def _train(sentences: Sequence[Sentence], options: TrainOptions) -> str:
     )
     propositions = sum(len(sentence.frames or ()) for sentence in sentences)
     return f"{propositions:,} propositions. {reach(trained.counts)}"
+
+
+def _corpus(sentences: Sequence[Sentence], sources: Sources) -> Corpus[Sentence]:
+    """With the matches of any token patterns. Rules that have none are spared a check."""
+    stated = (s.formula for s in sources.statements if isinstance(s, Rule))
+    if not any(isinstance(atom, Atom) and atom.predicate == "sequence" for atom in stated):
+        return corpus(sentences)
+    patterns = patterns_of(check(sources, roles.EVIDENCE), sources)
+    return replace(corpus(sentences), labelled=partial(role_sequences.labelled, patterns))
 
 
 def _judge(model: LabelOptions, sentences: Sequence[Sentence]) -> Mapping[str, Matches]:

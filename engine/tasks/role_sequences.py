@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rolelogic.grounding.storage import Evidence
 from rolelogic.language.program import Row
+from rolelogic.learning.examples import Labelled
 from rolelogic.syntax.analysis import Span, build_tree, preorder
 from rolelogic.syntax.document import Sentence
 from rolelogic.syntax.lemmas import lemma
@@ -37,6 +38,12 @@ def with_matches(sentence: Sentence, patterns: Sequence[Pattern]) -> tuple[Sente
             facts["given_trigger"].append((head, ""))
     evidence = roles.evidence(sentence)  # Where the input names its predicates, those stand.
     return sentence, replace(evidence, facts={**facts, **evidence.facts})
+
+
+def labelled(patterns: Sequence[Pattern], sentence: Sentence) -> Labelled:
+    """The problem that labelling would meet, with the gold roles on the mended tree."""
+    mended, evidence = with_matches(sentence, patterns)
+    return replace(roles.labelled(mended), evidence=evidence)
 
 
 def _tokens(sentence: Sentence) -> list[Token]:

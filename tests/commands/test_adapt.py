@@ -1,6 +1,7 @@
 """`train --adapt`, `--folds`, and the schema that a corpus brings."""
 
 import logging
+import re
 
 import pytest
 
@@ -102,3 +103,36 @@ def test_adapting_roles_learns_a_role_and_keeps_the_rest(tmp_path, capsys):
 def test_folds_that_cannot_be_made(corpus, capsys, folds, told):
     assert train(corpus, "--model", "events", "--folds", folds) == 1
     assert told in capsys.readouterr().err
+
+
+def test_events_are_trained_with_the_matches_of_token_patterns(corpus, tmp_path):
+    """A formula on the matches gets a weight only if training has them."""
+    (rules := tmp_path / "my.mln").write_text(
+        '#include "events/sequences.mln"\nsequence("[verb decorates]").\n'
+        'trigger_match(t, +e) ^ sequence_span(t, "verb") => event(t, +e)\n'
+    )
+    assert train(corpus, "--model", "events", "--rules", rules, "-o", tmp_path / "m") == 0
+    out = tmp_path / "why.txt"
+    explain = ["explain", corpus / "0.txt", "--model", tmp_path / "m", "--all", "-o", out]
+    assert main(list(map(str, explain))) == 0
+    assert re.search(r'\+0\.\d*[1-9]\d* +sequence_span\(t, "verb"\)', out.read_text())
+
+
+def test_roles_are_trained_with_the_matches_of_token_patterns(tmp_path, caplog):
+    """Only the pattern makes a constituent of "despite zinc"."""
+    caplog.set_level(logging.INFO)
+    rows = [
+        "Iron NN (TOP(S(NP*) - - (ARG0*)",
+        "acts VBZ (VP* act act.01 (V*)",
+        "despite IN *) - - (ARGM-CONCESSION*",
+        "zinc NN (NP*))) - - *)",
+    ]
+    (conll := tmp_path / "own.conll").write_text(
+        "".join(f"d 0 {n} {r}\n" for n, r in enumerate(rows))
+    )
+    (rules := tmp_path / "my.mln").write_text(
+        '#include "syntax/sequences.mln"\n'
+        'sequence("[ARG0 _] [trigger act] [ARGM-CONCESSION despite _]").\n'
+    )
+    assert train(conll, "--rules", rules, "--epochs", 1, "-o", tmp_path / "m") == 0
+    assert "Of 2 gold labels, 0 are no candidate" in caplog.text

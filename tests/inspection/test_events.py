@@ -100,4 +100,15 @@ def test_ground_lists_and_exports(run):
     run("ground", "--export", "out", "--sentence", "0")
     assert "_link_" in Path("out/program.lp").read_text()
     rules = Path("out/rules.tsv").read_text()
-    assert "rules/events/global.mln" in rules and "name_part" not in rules
+    assert "rules/events/global.mln" in rules and "names.mln" not in rules
+
+
+def test_the_taggers_decisions_are_explained_where_it_ran(run):
+    assert "tagger" not in run("explain")
+    Path("d.a1").unlink()
+    Path("d.a2").unlink()
+    out = run("explain", "--sentence", "0")
+    assert 'The names that the tagger finds\n\nProtein "IL-4", Protein "CD23"' in out
+    assert re.search(r'Protein "CD23": score \+\S+\n\+\S+ .* rules/events/names.mln:\d+', out)
+    assert 'Theme "CD23"' in out
+    assert "Lost by" in run("explain", "--why-not", "Protein", "zorbing")

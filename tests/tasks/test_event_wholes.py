@@ -10,7 +10,9 @@ from rolelogic.tasks.event_wholes import Graph, gold_atoms, whole_events
 
 TAKES = {("Bind", "Theme", "P"), ("Up", "Theme", "<EVENT>"), ("Up", "Cause", "P")}
 NEEDS = {("Bind", "Theme"), ("Up", "Theme")}
-SCHEMA = EventSchema(frozenset(["Bind", "Up"]), frozenset(TAKES), frozenset(NEEDS), frozenset(), {})
+SCHEMA = EventSchema(
+    frozenset(["Bind", "Up"]), frozenset(TAKES), frozenset(NEEDS), frozenset(), {}, {}
+)
 
 # Each letter is a word: u and b are triggers, and the others entities.
 A, B, C, D = ENTITIES = [Entity("P", k, k + 1) for k in (4, 6, 8, 10)]
