@@ -91,7 +91,7 @@ def timed(arguments: list[str], folder: Path) -> tuple[float, dict[str, float]]:
     """Seconds from start to exit, and CPU seconds by stage."""
     shutil.rmtree(folder / "out", ignore_errors=True)
     program = arguments if arguments[0].endswith(".py") else ["rolelogic", *arguments]
-    command = [sys.executable, Path(__file__).with_name("stages.py"), "stages.json", *program]
+    command = [sys.executable, str(Path(__file__).with_name("stages.py")), "stages.json", *program]
     began = time.perf_counter()
     done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     seconds = time.perf_counter() - began

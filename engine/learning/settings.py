@@ -17,5 +17,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         counts = self.epochs, self.min_count, self.seed + 1, self.lag + 1
-        if min(astuple(self)) < 0 or not all(isinstance(n, int) and n > 0 for n in counts):
-            raise ValueError("`epochs` and `min_count` are 1 or more, and no setting is negative")
+        sane = all(0 <= setting < float("inf") for setting in astuple(self))
+        if not (sane and all(isinstance(n, int) and n > 0 for n in counts)):
+            raise ValueError(
+                "`epochs` and `min_count` are 1 or more, and every setting is a number from 0 up"
+            )

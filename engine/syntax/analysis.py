@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from rolelogic.syntax.document import Dependencies
+from rolelogic.syntax.text_rules import TextRules
 from rolelogic.syntax.tokens import head_piece
 from rolelogic.syntax.tree import Tree
 
 Span = tuple[int, int]
+_MODIFIERS = TextRules.named("words").table("modifier_phrases")
+_MODIFIED = TextRules.named("words").words("modified_tags")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +74,9 @@ def regroup(analysis: Analysis, words: Sequence[Sequence[str]]) -> Analysis:
     tags = [analysis.tags[at + head_piece(word)] for at, word in zip(bounds, words, strict=False)]
     for k, word in enumerate(words):
         chain = spans.setdefault((k, k + 1), [])
-        if len(word) > 1 and chain and chain[-1] in ("NML", "ADJP"):
-            tags[k] = "JJ" if chain[-1] == "ADJP" else tags[k]
-            if k + 1 < len(words) and tags[k + 1].startswith(("NN", "JJ", "VBN", "VBG", "CD")):
+        if len(word) > 1 and chain and chain[-1] in _MODIFIERS:
+            tags[k] = _MODIFIERS[chain[-1]] or tags[k]
+            if k + 1 < len(words) and tags[k + 1] in _MODIFIED:
                 spans[k, k + 1] = chain[:-1]  # the phrase only held the modifier's pieces together
     ordered = {span: spans[span] for span in sorted(spans, key=preorder)}
     arcs = analysis.dependencies

@@ -189,7 +189,8 @@ def test_the_entity_resolution_example(run):
 )
 def test_tuffys_samples(run, shared, name, query, cost):
     folder = shared / "corpora" / "mln" / name
-    _, _, err = run("infer", folder / "prog.mln", folder / "evidence.db", "-q", query)
+    files = folder / "prog.mln", folder / "evidence.db"
+    _, _, err = run("infer", *files, "-q", query, "--time-limit", "300")
     assert float(re.search(r"cost ([\d.]+)", err)[1]) == pytest.approx(cost, abs=0.01)
 
 
