@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rolelogic.grounding.candidates import Layout
+from rolelogic.grounding.cell_digests import stream_digests
 from rolelogic.grounding.constants import CELL, MISSING, cells
 from rolelogic.grounding.factors import Factor, Reach, Template, Tier
 from rolelogic.grounding.ground_program import Features, Indices, runs
@@ -75,7 +76,8 @@ class Block:
         self.site_problem = _owners(streams[0], width)
         sizes = np.array(site_cells[width - 1 :: width], np.intp)
         self.site_of = np.repeat(np.arange(len(sizes)), sizes)
-        self.label_cells = cells("".join(streams[1]))
+        self._labels = "".join(streams[1])
+        self.label_cells = cells(self._labels)
         self._problems = len(streams[0])
         self._solutions: dict[Factor, _Solutions] = {}
         texts = iter(streams[2:])
@@ -92,7 +94,7 @@ class Block:
 
     @cached_property
     def label_hashes(self) -> Keys:
-        return digests(self.label_cells)
+        return stream_digests(self._labels)
 
     @cached_property
     def _atoms_by_label(self) -> tuple[Keys, Indices]:
@@ -106,8 +108,7 @@ class Block:
         return self.site_problem if tier is Tier.SITE else self.site_problem[self.site_of]
 
     def _read_single(self, factors: list[Factor], texts: Sequence[str]) -> None:
-        # The cells of one problem stay in the processor's cache, and those of a batch do not.
-        found = np.concatenate([digests([]), *map(digests, map(cells, texts))])
+        found = stream_digests("".join(texts))
         widths = [len(factor.outputs) or 1 for factor in factors]
         hashes = np.ascontiguousarray(found.reshape(-1, sum(widths)).T)
         offset = 0
