@@ -32,7 +32,7 @@ def stream_digests(stream: str) -> Keys:
     added = np.array([digest(t if t.isascii() else restore(t)) for t in texts], np.uint64)
     found[missed] = added[same]
     _table[new >> np.uint64(64 - _BITS)] = np.column_stack([new, added])
-    return found
+    return np.asarray(found, np.uint64)
 
 
 def _quick(data: bytes, starts: Indices, sizes: Indices) -> Keys:
