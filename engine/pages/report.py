@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rolelogic.inspection.cases import Task, groups
+from rolelogic.inspection.cases import Task
 from rolelogic.inspection.explanations import accounts
 from rolelogic.inspection.parses import parse
 from rolelogic.pages import rendering
 from rolelogic.pages.views import drawn, view
 from rolelogic.syntax.document import Document
+from rolelogic.tasks.portions import portions
 
 _BODY = "<!-- sentences -->"
 
@@ -21,7 +22,8 @@ class Job:
 
     def __call__(self, batch: Sequence[Document]) -> tuple[str, int, list[str]]:
         parts, count, conflicts = [], 0, []
-        for group in groups(self.task.subjects(batch, parse)):
+        subjects = self.task.subjects(batch, parse)
+        for group in portions(subjects, lambda subject: len(subject.sentence.words), most=128):
             cases = self.task.cases(group)
             explained = accounts(cases, [atom for case in cases for atom in drawn(case)])
             parts.append(rendering.sentences(view(c, explained) for c in cases if not c.IS_SEQUEL))

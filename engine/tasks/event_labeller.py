@@ -25,6 +25,7 @@ from rolelogic.tasks.event_scenes import Scene, placed
 from rolelogic.tasks.event_schema import QUERIES, EventSchema, read_schema, require_interface
 from rolelogic.tasks.event_wholes import Graph, whole_events
 from rolelogic.tasks.labeller import conflict
+from rolelogic.tasks.portions import portions
 
 _SENTENCES = 256  # that cross into Prolog at once
 
@@ -119,7 +120,7 @@ class EventLabeller:
             yield scene
 
     def readings(self, waiting: Iterator[Scene], conflicts: list[str]) -> Iterator[Reading]:
-        while scenes := list(islice(waiting, _SENTENCES)):
+        for scenes in portions(waiting, lambda scene: len(scene.tags)):
             decisions = self.reasoner.decide(self.link_problems(scenes))
             graphs = [Graph.of(decision.atoms, decision.scores) for decision in decisions]
             pairs = zip(scenes, graphs, strict=True)

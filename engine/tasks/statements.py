@@ -18,9 +18,8 @@ from rolelogic.tasks.dispatch import LabelOptions, Labels
 from rolelogic.tasks.event_curation import CuratedLabeller
 from rolelogic.tasks.event_scenes import scene
 from rolelogic.tasks.labeller import Labeller
+from rolelogic.tasks.portions import portions
 from rolelogic.tasks.statement_rows import QUERIES, Claims
-
-_SENTENCES = 256  # that cross into Prolog at once
 
 
 class StatementLabeller:
@@ -87,7 +86,7 @@ class StatementLabeller:
     def _rows(
         self, waiting: Iterator[Claims], with_roles: bool, conflicts: list[str]
     ) -> Iterator[list[Statement]]:
-        while batch := list(islice(waiting, _SENTENCES)):
+        for batch in portions(waiting, lambda claims: len(claims.scene.tags)):
             roles = self._role_facts(batch, conflicts) if with_roles else [[] for _ in batch]
             pairs = list(zip(batch, roles, strict=True))
             answers = self._ask(c.evidence("statements", r) for c, r in pairs if c.triggers or r)
