@@ -103,11 +103,11 @@ def with_schema(documents: Sequence[EventDocument], options: TrainOptions) -> So
         slots[slot.type, slot.role] = Slot(slot.type, slot.role, kinds, needed, several)
     if not (lines := list(_facts(slots.values(), takes))):
         return options.sources
-    sources, origin = options.sources.copy(), "annotation.conf and " * bool(declared)
+    sources, origin = options.sources.copy(), " and its annotation.conf" * bool(declared)
     taken = {file.address for file in sources.files}
     addresses = (Path("added", f"corpus_schema{f'_{n}' * (n > 1)}.mln") for n in count(1))
     address = next(address for address in addresses if address not in taken)
-    header = f"// What {origin}the corpus add to the schema. Edit it, and train this model again."
+    header = f"// The schema as the corpus{origin} would extend it. Edit it, and train again."
     with tempfile.TemporaryDirectory() as work:
         (path := Path(work, address.name)).write_text("\n".join([header, *lines, ""]), "utf-8")
         sources.add_file(path, address)

@@ -146,6 +146,15 @@ def test_a_denial_of_one_conjunct_spares_the_other(labeller):
     ]
 
 
+def test_a_denied_cause_spares_the_other_and_a_denial_reaches_over_or(labeller):
+    assert outermost(labeller, "[IL-4] but not [IL-2] induces [CD23].") == [
+        "!Positive_regulation(Theme=CD23, Cause=IL-2)",
+        "Positive_regulation(Theme=CD23, Cause=IL-4)",
+    ]
+    found = outermost(labeller, "These cells express [CD4] but not [CD8] or [CD19].")
+    assert [event.startswith("!") for event in found] == [True, True, False]
+
+
 def test_only_sentences_with_an_entity_are_parsed(labeller):
     text = "The cells were washed twice. They expressed [IL-2]."
     for given in (document(text), replace(document(text), entities=())):
