@@ -1,4 +1,4 @@
-"""How many sentences cross into Prolog at once, where their cost grows with their length squared."""
+"""How many sentences cross into Prolog at once, where cost grows with their length squared."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
