@@ -12,7 +12,7 @@ from pathlib import Path
 from rolelogic.errors import RolelogicError, input_error
 from rolelogic.formats import atomic
 from rolelogic.formats.faults import Fault
-from rolelogic.runs.basis import Basis, can_be_read_again, is_small
+from rolelogic.runs.basis import Basis, basis_of, can_be_read_again, is_small
 from rolelogic.runs.ending import all_broken, finish, summary
 from rolelogic.runs.journal import OUTPUT, Checkpoint, Journal, Progress
 from rolelogic.runs.loop import labelled
@@ -78,11 +78,10 @@ def _begin(
     """Where to start, and the basis of the checkpoints if there are to be any."""
     last, basis = journal.last(), None
     if can_be_read_again(plan.input) and (last or not is_small(plan.input)):
-        basis = Basis(plan.input, plan.models, plan.options)
+        basis = basis_of(plan.input, plan.models, plan.options)
     anew = f"to start again, delete {journal.folder}"
     if last and resume and basis:
-        now = basis.at(last.progress.position)
-        if changed := [part for part in now if now[part] != last.basis.get(part)]:
+        if changed := [part for part in basis if basis[part] != last.basis.get(part)]:
             problem = f"cannot resume, as there is a change in {' and '.join(changed)}"
             raise input_error(output, None, f"{problem}; undo it, or {anew}")
         _log.info("resuming after %s sentence(s)", f"{last.progress.sentences:,}")
@@ -95,7 +94,7 @@ def _begin(
         _log.info("%s; starting at the beginning", "no --resume" if last else "nothing to resume")
     journal.rewind(None)
     if basis:
-        journal.save(basis.at((0, 0)), Progress())
+        journal.save(basis, Progress())
     return Progress(), basis
 
 
@@ -105,7 +104,7 @@ def _write(plan: Plan, journal: Journal, progress: Progress, basis: Basis | None
     def done(faults: list[Fault]) -> None:
         journal.note(fault.message for fault in faults)
         if basis:
-            journal.save(basis.at(progress.position), progress)
+            journal.save(basis, progress)
 
     def kept(parts: Iterable[str]) -> Iterator[str]:
         for text in _framed(plan, parts, progress):

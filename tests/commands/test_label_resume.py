@@ -83,7 +83,7 @@ def test_a_change_is_refused_and_costs_nothing(cli, interrupt):
     changes += [("more.mln", "rules"), ("m/weights.npz", "model")]
     for name, part in changes:
         old = Path(name).read_bytes()
-        Path(name).write_bytes(old.replace(b"IL", b"Il") if "/a." in name else old + b" ")
+        Path(name).write_bytes(old.replace(b"IL", b"Il") if part == "input" else old + b" ")
         status, _, err = cli(*command, "-o", "out", "--resume")
         assert status == 1 and f"a change in the {part};" in err
         Path(name).write_bytes(old)
