@@ -19,8 +19,8 @@ from rolelogic.syntax.lemmas import lemma
 from rolelogic.syntax.spelling import spelled
 
 EVIDENCE = (
-    *("event_at", "event_score", "event_argument", "event_mark", "semantic_role", "signs_after"),
-    *("trigger_score", "link_score", "pair_score", "mark_score", "name_score"),
+    *("event_at", "event_argument", "event_mark", "semantic_role", "signs_after"),
+    *("trigger_score", "link_score", "name_score"),
     *("sequence_span", "sequence_event", "sequence_link"),
     *("stage", "form", "word", "characters", "joint", "training", "withheld", "annotated_name"),
     *("lemma", "tag", "head", "relation", "anchor", "second_reading"),

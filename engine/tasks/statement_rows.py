@@ -14,14 +14,33 @@ from rolelogic.language.program import Row
 from rolelogic.syntax.document import Entity, Frame, Sentence
 from rolelogic.syntax.events import Event, Trigger
 from rolelogic.tasks.event_scenes import Scene, placed
+from rolelogic.tasks.statement_odds import Clues
 
 QUERIES = (
-    *("statement_word", "wants_roles"),
-    *("statement", "statement_text", "statement_phrase", "statement_extent"),
+    *("statement_weight", "worth_parsing", "wants_roles"),
+    *("statement", "statement_text", "statement_phrase", "statement_extent", "statement_clue"),
 )
 _MARKS = ("negated", "speculated")
 
 _SIGNS = re.compile(r" ?([^\w\s,.;:()\[\]]{2,})")  # as tokens of their own, or as none
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A row with no score yet, and the clues to one."""
+
+    row: Statement
+    place: int  # of its trigger
+    clues: Clues
+
+
+def table(scored: Iterable[tuple[Draft, float]]) -> list[Statement]:
+    """In the order of the text. Of rows that differ only in their score, the best is kept."""
+    best = {
+        d.row: (d.place, x) for d, x in sorted(scored, key=lambda pair: (pair[1], pair[0].place))
+    }
+    order = sorted(best, key=lambda r: (best[r][0], r.agent_start or 0, r.target_start, str(r)))
+    return [row._replace(score=round(best[row][1], 3)) for row in order]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +50,17 @@ class Claims:
     scene: Scene
     triggers: Mapping[int, Trigger]  # by the event's node
     facts: Mapping[str, Sequence[Row]]
+    scores: Mapping[str, Sequence[Row]]
+    roles: Sequence[Row] = ()
 
     @classmethod
-    def of(cls, scene: Scene, events: Iterable[Event], minor_tags: frozenset[str]) -> "Claims":
+    def of(
+        cls,
+        scene: Scene,
+        events: Iterable[Event],
+        minor_tags: frozenset[str],
+        scores: Mapping[str, Sequence[Row]] | None = None,
+    ) -> "Claims":
         """An event with an argument in another sentence, as annotation may have, lacks that one."""
         heads = {e: t for e in events for t in placed(scene, [e.trigger], bool, minor_tags)}
         own = dict(enumerate(heads, 2 * len(scene.tags) + len(scene.entities) + 1))
@@ -41,7 +68,6 @@ class Claims:
         nodes.update((event, node) for node, event in own.items())
         facts: dict[str, Sequence[Row]] = {
             "event_at": [(node, heads[e], e.type) for node, e in own.items()],
-            "event_score": [(node, round(e.score or 0.0, 4)) for node, e in own.items()],
             "event_mark": [
                 (n, mark) for n, e in own.items() for mark in _MARKS if getattr(e, mark)
             ],
@@ -52,13 +78,22 @@ class Claims:
                 if item.target in nodes
             ],
         }
-        return cls(scene, {node: event.trigger for node, event in own.items()}, facts)
+        triggers = {node: event.trigger for node, event in own.items()}
+        return cls(scene, triggers, facts, scores or {})
 
-    def evidence(self, stage: str, roles: Sequence[Row] = ()) -> Evidence:
-        tree = self.scene.tree
+    def evidence(self, stage: str) -> Evidence:
+        if stage == "triggers":
+            return self.scene.evidence(stage, **self.facts)
+        tree, entities = self.scene.tree, self.scene.entities.items()
         runs = (_SIGNS.match(self._text(end, min(end + 8, tree.ends[-1]))) for end in tree.ends)
-        signs = [(t, run[1]) for t, run in enumerate(runs, 1) if run]
-        return self.scene.evidence(stage, semantic_role=roles, signs_after=signs, **self.facts)
+        return self.scene.evidence(
+            stage,
+            semantic_role=self.roles,
+            signs_after=[(t, run[1]) for t, run in enumerate(runs, 1) if run],
+            name_score=[(i, round(e.score, 3)) for i, e in entities if e.score is not None],
+            **self.facts,
+            **self.scores,
+        )
 
     def asking(self, tokens: Iterable[int]) -> Sentence:
         """The sentence, with the words of these tokens as its only predicates."""
@@ -66,8 +101,11 @@ class Claims:
         frames = [Frame(k, k, k + 1, "") for k in words]
         return replace(self.scene.sentence, frames=frames, entities=[*self.scene.entities.values()])
 
-    def roles(self, tokens: Iterable[int], labelled: Sentence) -> Iterator[Row]:
-        """The facts of `semantic_role`, once the sentence from `asking` has been labelled."""
+    def with_roles(self, tokens: Iterable[int], labelled: Sentence) -> "Claims":
+        """Once the sentence from `asking` has been labelled."""
+        return replace(self, roles=list(self._roles(tokens, labelled)))
+
+    def _roles(self, tokens: Iterable[int], labelled: Sentence) -> Iterator[Row]:
         frames = {frame.head: frame for frame in labelled.frames or ()}
         for token in tokens:
             frame = frames.get(self._word(token))
@@ -76,31 +114,32 @@ class Claims:
                 if span:
                     yield token, item.role, span[0], span[-1], round(item.score or 0.0, 4)
 
-    def statements(self, answers: Mapping[str, Sequence[Any]]) -> list[Statement]:
-        """In the order of the text. Of rows that differ only in their score, the best is kept."""
+    def drafts(self, answers: Mapping[str, Sequence[Any]]) -> Iterator[Draft]:
         scene, sentence = self.scene, self.scene.sentence
-        extents = {node: span for node, *span in answers["statement_extent"]}
-        texts: dict[tuple[int, int, str], list[str]] = defaultdict(list)
-        for claim, agent, column, text in sorted(answers["statement_text"]):
-            texts[claim, agent, column].append(text)
+        extents = {(claim, node): span for claim, node, *span in answers["statement_extent"]}
+        texts: dict[tuple[int, int, int, str], list[str]] = defaultdict(list)
+        for claim, agent, target, column, text in sorted(answers["statement_text"]):
+            texts[claim, agent, target, column].append(text)
         spans: dict[tuple[int, int, str], list[tuple[int, int]]] = defaultdict(list)
         for claim, agent, column, first, last in answers["statement_phrase"]:
             spans[claim, agent, column].append(scene.characters(first, last))
+        clues: dict[tuple[int, int, int], list[tuple[str, float]]] = defaultdict(list)
+        for claim, agent, target, name, value in sorted(answers["statement_clue"]):
+            clues[claim, agent, target].append((name, value))
 
-        def mention(node: int) -> Entity:
+        def mention(claim: int, node: int) -> Entity:
             if node in scene.entities:
                 return scene.entities[node]
-            return Entity(UNTYPED, *scene.characters(*extents.get(node, [scene.token(node)] * 2)))
+            return Entity(UNTYPED, *scene.characters(*extents[claim, node]))
 
-        best: dict[Statement, tuple[int, float]] = {}
-        for claim, by, relation, on, score in sorted(answers["statement"], key=lambda row: row[4]):
-            agent, target = None if by == claim else mention(by), mention(on)
+        for claim, by, relation, on in answers["statement"]:
+            agent, target = None if by == claim else mention(claim, by), mention(claim, on)
             trigger = self.triggers.get(claim) or Trigger(relation, *scene.characters(claim, claim))
             location, time, perturbation = (
                 "; ".join(
                     [
                         *starmap(self._text, _widest(spans[claim, by, column])),
-                        *texts[claim, by, column],
+                        *texts[claim, by, on, column],
                     ]
                 )
                 for column in ("location", "time", "perturbation")
@@ -114,14 +153,14 @@ class Claims:
                 target_id=target.identifier,
                 location=location,
                 time=time,
-                negated=bool(texts[claim, by, "negated"]),
-                speculated=bool(texts[claim, by, "speculated"]),
+                negated=bool(texts[claim, by, on, "negated"]),
+                speculated=bool(texts[claim, by, on, "speculated"]),
                 perturbation=perturbation,
                 score=0.0,
                 agent_type=agent.type if agent else "",
                 target_type=target.type,
-                agent_event="; ".join(texts[claim, by, "agent_event"]),
-                nested=bool(texts[claim, by, "nested"]),
+                agent_event="; ".join(texts[claim, by, on, "agent_event"]),
+                nested=bool(texts[claim, by, on, "nested"]),
                 trigger=self._text(trigger.start, trigger.end),
                 agent_start=agent.start if agent else None,
                 agent_end=agent.end if agent else None,
@@ -130,9 +169,7 @@ class Claims:
                 sentence_number=sentence.number,
                 sentence=sentence.text,
             )
-            best[row] = trigger.start, round(float(score), 3)
-        order = sorted(best, key=lambda r: (best[r][0], r.agent_start or 0, r.target_start, str(r)))
-        return [row._replace(score=best[row][1]) for row in order]
+            yield Draft(row, trigger.start, clues[claim, by, on])
 
     def _word(self, token: int) -> int:
         return bisect_right(self.scene.sentence.offsets, self.scene.tree.starts[token - 1]) - 1

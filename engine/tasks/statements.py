@@ -6,20 +6,27 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from rolelogic.formats.statement_table import Stated, Statement
+from rolelogic.formats.statement_table import Stated
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.storage import Evidence
-from rolelogic.language.program import Row
-from rolelogic.models.folder import library
+from rolelogic.models.reasoner import Reasoner
+from rolelogic.rule_files import library
 from rolelogic.syntax.document import Document, Sentence
-from rolelogic.syntax.events import EventDocument
-from rolelogic.syntax.lemmas import lemma
+from rolelogic.syntax.events import EventDocument, sentences_of
+from rolelogic.tasks import event_schema
 from rolelogic.tasks.dispatch import LabelOptions, Labels
 from rolelogic.tasks.event_curation import CuratedLabeller
-from rolelogic.tasks.event_scenes import scene
+from rolelogic.tasks.event_scenes import bare_scene, scene, with_dependencies
 from rolelogic.tasks.labeller import Labeller
 from rolelogic.tasks.portions import portions
-from rolelogic.tasks.statement_rows import QUERIES, Claims
+from rolelogic.tasks.statement_odds import Weigher, probability, score_facts
+from rolelogic.tasks.statement_rows import QUERIES, Claims, Draft, table
+
+
+class _Events(CuratedLabeller):
+    @cached_property
+    def reasoner(self) -> Reasoner:
+        return Weigher(self.loaded.program, self.loaded.weights, list(event_schema.QUERIES))
 
 
 class StatementLabeller:
@@ -27,7 +34,7 @@ class StatementLabeller:
 
     def __init__(self, options: LabelOptions) -> None:
         rules = [library() / "statements" / "table.mln", *options.rules]
-        self.events = CuratedLabeller(replace(options, rules=rules, min_score=None))
+        self.events = _Events(replace(options, rules=rules, min_score=None))
         self.loaded, self._least = self.events.loaded, options.min_score
         self._roles = Labeller(rules=options.role_rules)
         self.models = [self.loaded, self._roles.loaded]
@@ -37,73 +44,91 @@ class StatementLabeller:
         return Grounder(self.loaded.program, QUERIES, hidden=False)
 
     @cached_property
-    def _words(self) -> frozenset[str]:
+    def _weights(self) -> dict[str, float]:
         (answers,) = self._ask([Evidence({"stage": [("schema",)]})])
-        return frozenset(word for (word,) in answers["statement_word"])
+        return dict(answers["statement_weight"])
 
     def label(self, documents: Sequence[Document]) -> Labels[Stated]:
-        found = self.events.label(documents)
-        stated = self.stated(found.documents)
-        return Labels(stated.documents, found.conflicts + stated.conflicts)
+        labels: Labels[Stated] = Labels([], [])
+        read, groups = self.claims(documents, labels.conflicts)
+        groups = self.with_roles(groups, labels.conflicts)
+        for document, drafts in zip(read, self.drafts(groups), strict=True):
+            rows = table((draft, probability(draft.clues, self._weights)) for draft in drafts)
+            kept = [row for row in rows if self._least is None or row.score >= self._least]
+            labels.documents.append(Stated(document, kept))
+        return labels
 
-    def stated(self, found: Sequence[EventDocument], with_roles: bool = True) -> Labels[Stated]:
-        """The statements of documents that have their events, whether found or annotated."""
+    def annotated(self, gold: Sequence[EventDocument]) -> list[Stated]:
+        """What annotated events state by themselves, with no roles. These rows are certain."""
         minor = self.events.schema.minor_tags
+        parsed = with_dependencies([item.document for item in gold])
         groups = [
             [
                 Claims.of(scene(sentence, entities), events, minor)
-                for sentence, entities, events in item.sentences()
-                if events or (with_roles and self._has_word(sentence))
+                for sentence, entities, events in replace(item, document=document).sentences()
+                if events
             ]
-            for item in self._parsed(found, with_roles)
+            for item, document in zip(gold, parsed, strict=True)
         ]
-        labels: Labels[Stated] = Labels([], [])
-        rows = self._rows((c for group in groups for c in group), with_roles, labels.conflicts)
-        for item, group in zip(found, groups, strict=True):
-            own = (row for sentence in islice(rows, len(group)) for row in sentence)
-            kept = [row for row in own if self._least is None or row.score >= self._least]
-            labels.documents.append(Stated(item.document, kept))
-        return labels
+        pairs = zip(parsed, self.drafts(groups), strict=True)
+        return [Stated(document, table((draft, 1.0) for draft in own)) for document, own in pairs]
 
-    def _has_word(self, sentence: Sentence) -> bool:
-        return any(map(self._is_relation, sentence.words))
+    def claims(
+        self, documents: Sequence[Document], conflicts: list[str]
+    ) -> tuple[list[Document], list[list[Claims]]]:
+        """The documents as they were read, and for each the sentences that may state something."""
+        given, minor = self.events.prepared(documents), self.events.schema.minor_tags
+        scenes = [list(self.events.scenes(item)) for item in given]
+        readings = self.events.readings((s for own in scenes for s in own), conflicts)
+        groups = [
+            [
+                Claims.of(s, r.events, minor, score_facts(r.decisions[0]) if r.events else {})
+                for s, r in zip(own, readings, strict=False)
+            ]
+            for own in scenes
+        ]
+        rest = []
+        for item, own in zip(given, scenes, strict=True):
+            seen = {s.sentence.number for s in own}
+            rest.append([s for s in sentences_of(item.document) if s.number not in seen])
+        for group, others in zip(groups, self._worth_parsing(rest), strict=True):
+            group += (Claims.of(scene(sentence), (), minor) for sentence in others)
+        return [item.document for item in given], groups
 
-    def _is_relation(self, word: str) -> bool:
-        last = word.rpartition("-")[2]
-        return not self._words.isdisjoint(lemma(last, tag) for tag in ("VBZ", "VBD", "VBG"))
+    def _worth_parsing(self, groups: Sequence[Sequence[Sentence]]) -> list[list[Sentence]]:
+        """The event model passes over a sentence with no entity."""
+        answers = self._ask(bare_scene(s).evidence("words") for group in groups for s in group)
+        kept = [[s for s in group if next(answers)["worth_parsing"]] for group in groups]
+        return list(map(sentences_of, with_dependencies([Document("", "", own) for own in kept])))
 
-    def _parsed(self, found: Sequence[EventDocument], with_roles: bool) -> list[EventDocument]:
-        """The event model leaves a sentence unparsed if it has no entity."""
-        from rolelogic.syntax.parser import parse
-
-        def choose(document: Document) -> Iterator[bool]:
-            for sentence in document.sentences or ():
-                yield sentence.dependencies is None and (not with_roles or self._has_word(sentence))
-
-        parsed = parse([item.document for item in found], True, choose)
-        return [replace(item, document=d) for item, d in zip(found, parsed, strict=True)]
-
-    def _rows(
-        self, waiting: Iterator[Claims], with_roles: bool, conflicts: list[str]
-    ) -> Iterator[list[Statement]]:
-        for batch in portions(waiting, lambda claims: len(claims.scene.tags)):
-            roles = self._role_facts(batch, conflicts) if with_roles else [[] for _ in batch]
-            pairs = list(zip(batch, roles, strict=True))
-            answers = self._ask(c.evidence("statements", r) for c, r in pairs if c.triggers or r)
-            for claims, own in pairs:
-                yield claims.statements(next(answers)) if claims.triggers or own else []
-
-    def _role_facts(self, batch: Sequence[Claims], conflicts: list[str]) -> list[list[Row]]:
-        answers = self._ask(claims.evidence("triggers") for claims in batch)
-        pairs = [(c, [t for (t,) in a["wants_roles"]]) for c, a in zip(batch, answers, strict=True)]
-        if not (asked := [claims.asking(tokens) for claims, tokens in pairs if tokens]):
-            return [[] for _ in batch]
-        labels = self._roles.label([Document("", "", asked)])
+    def with_roles(
+        self, groups: Sequence[Sequence[Claims]], conflicts: list[str]
+    ) -> list[list[Claims]]:
+        """Each sentence with the roles that the rules want, if it has any of those or an event."""
+        every = [claims for group in groups for claims in group]
+        answers = self._ask(claims.evidence("triggers") for claims in every)
+        wanted = [[t for (t,) in own["wants_roles"]] for own in answers]
+        asked = [c.asking(tokens) for c, tokens in zip(every, wanted, strict=True) if tokens]
+        labels = self._roles.label([Document("", "", asked)] if asked else [])
         conflicts += labels.conflicts
-        done = iter(labels.documents[0].sentences or ())
-        return [list(c.roles(tokens, next(done))) if tokens else [] for c, tokens in pairs]
+        done = (sentence for document in labels.documents for sentence in sentences_of(document))
+        found = (
+            claims.with_roles(tokens, next(done)) if tokens else claims
+            for claims, tokens in zip(every, wanted, strict=True)
+        )
+        return [[c for c in islice(found, len(own)) if c.triggers or c.roles] for own in groups]
+
+    def drafts(self, groups: Sequence[Sequence[Claims]]) -> list[list[Draft]]:
+        """For each document, its rows with their clues and as yet no score."""
+        answers = self._ask(c.evidence("statements") for group in groups for c in group)
+        return [[draft for c in group for draft in c.drafts(next(answers))] for group in groups]
 
     def _ask(self, problems: Iterable[Evidence]) -> Iterator[dict[str, Sequence[Any]]]:
-        numbered = dict(enumerate(problems))
-        answers = self._grounder.ground(numbered).answers if numbered else {}
-        return ({name: rows[k] for name, rows in answers.items()} for k in numbered)
+        for portion in portions(problems, _tokens):
+            batch = dict(enumerate(portion))
+            answers = self._grounder.ground(batch).answers
+            yield from ({name: rows[k] for name, rows in answers.items()} for k in batch)
+
+
+def _tokens(problem: Evidence) -> int:
+    return sum(map(len, problem.columns.get("word", ())))

@@ -5,6 +5,7 @@ import io
 from dataclasses import replace
 
 import pytest
+from scipy.special import logit
 
 import rolelogic
 from rolelogic.commands.main import main
@@ -98,6 +99,89 @@ def test_a_perturbation_is_told_and_no_sign_is_flipped(model, text, agent, pertu
     assert (by, relation, told) == (agent, "Positive_regulation of Phosphorylation", perturbation)
 
 
+def test_a_participle_does_not_act_on_its_own_agent(model):
+    assert rows(model, "Staurosporine-induced apoptosis was inhibited by Akt.") == [
+        ("Staurosporine", "Positive_regulation", "apoptosis"),
+        ("Akt", "Negative_regulation", "Staurosporine-induced apoptosis"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "TNF-induced NF-kappaB activation was blocked by aspirin.",
+            [
+                ("TNF", "Positive_regulation", "NF-kappaB"),
+                ("aspirin", "Negative_regulation", "NF-kappaB"),
+            ],
+        ),
+        (
+            "Treatment with curcumin inhibits the production of prostaglandins and leukotrienes.",
+            [
+                ("curcumin", "Negative_regulation of Gene_expression", "prostaglandins"),
+                ("curcumin", "Negative_regulation of Gene_expression", "leukotrienes"),
+            ],
+        ),
+        (
+            "Dexamethasone had no effect on CD23 expression.",
+            [("Dexamethasone", "Regulation of Gene_expression", "CD23")],
+        ),
+        ("Aspirin is a potent inhibitor of Akt.", [("Aspirin", "Negative_regulation", "Akt")]),
+        ("PTEN negatively regulates Akt.", [("PTEN", "Negative_regulation", "Akt")]),
+        ("Curcumin bound tubulin.", [("Curcumin", "Binding", "tubulin")]),
+    ],
+)
+def test_wordings_beyond_a_verb_between_two_proteins(model, text, expected):
+    assert rows(model, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "word"),
+    [
+        ("The JAK2 inhibitor aspirin", "inhibitor"),
+        ("Inhibition of JAK2 with aspirin", "Inhibition"),
+    ],
+)
+def test_a_drug_perturbs_and_is_not_perturbed(model, subject, word):
+    found = rows(model, f"{subject} blocked STAT5 phosphorylation.", "perturbation")
+    assert [(row[0], row[3]) for row in found if row[0]] == [("JAK2", word), ("aspirin", "")]
+
+
+def test_an_exception_denies_only_its_own_row(model):
+    found = rows(model, "Dasatinib, but not imatinib, inhibited Src.", "negated")
+    assert [(row[0], row[3]) for row in found] == [("Dasatinib", False), ("imatinib", True)]
+    found = rows(model, "IL-4 reduced the expression of CD23 and CD40, but not of TNF.", "negated")
+    assert [row[2] for row in found if row[3]] == ["TNF"]
+
+
+def test_a_residue_is_no_location(model):
+    assert rows(model, "Akt phosphorylates STAT3 at Ser727.", "location")[0][3] == ""
+
+
+@pytest.mark.parametrize(("weight", "gain"), [(0.5, 0.02), (5.0, 0.2)])
+def test_a_rule_that_backs_an_event_raises_its_score(model, names, tmp_path, weight, gain):
+    (tmp_path / "my.mln").write_text(
+        f'{weight} word(t, "detected") => event(t, "Gene_expression")\n'
+        f'{weight} word(t, "detected") ^ link_match(t, i, "Theme") => link(t, i, "Theme")\n'
+    )
+    backed = rolelogic.load("events", tmp_path / "my.mln", dictionary=names)
+    (low,), (high,) = (m.statements("CD23 was detected.")["score"] for m in (model, backed))
+    assert 0 < low < low + gain < high < 1
+
+
+def test_a_rule_file_adds_a_clue_in_log_odds(model, names, tmp_path):
+    (tmp_path / "my.mln").write_text(
+        '#include "statements/statements.mln"\n'
+        'clue(c, a, x, "hedged", 2) :- row(c, a, _, x), row_mark(c, "speculated").\n'
+        'clue_weight("hedged", -0.5).'
+    )
+    own = rolelogic.load("events", tmp_path / "my.mln", dictionary=names)
+    texts = ["JAK2 phosphorylates STAT5.", "JAK2 may phosphorylate STAT5."]
+    before, after = (logit(each.statements(texts)["score"]) for each in (model, own))
+    assert list(after - before) == pytest.approx([0, -1], abs=0.02)
+
+
 def test_a_rule_file_extends_the_perturbations(names, tmp_path):
     (tmp_path / "my.mln").write_text('perturbing("degron").')
     model = rolelogic.load("events", tmp_path / "my.mln", dictionary=names)
@@ -123,7 +207,7 @@ def test_annotated_events_flatten_and_a_denial_reaches_only_its_own_row():
     entities = [Entity(kind, a, a + len(w)) for kind, w, a in mentions[:5]]
     document = replace(plain.document("a", text), entities=entities)
     gold = with_events(document, standoff.parse([("a.a2", lines)], text))
-    (found,) = StatementLabeller(LabelOptions("events")).stated([gold], with_roles=False).documents
+    (found,) = StatementLabeller(LabelOptions("events")).annotated([gold])
     assert [(s.agent, s.relation, s.target, s.negated, s.speculated) for s in found.statements] == [
         ("IL-10", "Negative_regulation of Gene_expression", "CD23", True, False),
         ("IL-4", "Positive_regulation of Gene_expression", "CD23", False, False),
