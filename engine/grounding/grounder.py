@@ -176,10 +176,8 @@ class Grounder:
         self._request("load", saved)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A worker that is not forked loads the program again, and takes over the problems."""
-        return Grounder, (self.compiled,), self.save()
-
-    __setstate__ = restore
+        """A worker that is not forked loads the program into its own Prolog."""
+        return Grounder, (self.compiled,)
 
     def _request(self, name: str, payload: str = "", *arguments: str) -> str:
         try:

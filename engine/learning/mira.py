@@ -5,7 +5,7 @@ formulae. Each update is the smallest that puts the target ahead of its rival by
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,8 @@ from rolelogic.grounding.grounder import Grounder
 from rolelogic.inference.weights import NO_LABEL, KeyIndex, Weights
 from rolelogic.language.identity import Keys
 from rolelogic.learning.examples import Examples, Step
-from rolelogic.learning.rivals import Question, Rival, Rivals
+from rolelogic.learning.rivals import rival
 from rolelogic.learning.settings import Settings
-
-# Maps a job over questions, and draws them exactly so many ahead of their answers.
-Spread = Callable[[Rivals, Iterator[Question], int], Iterator[Rival]]
-_STEPS_PER_LAG = 100  # A small corpus gains little time from a lag, and would lose accuracy.
 
 
 class Learner:
@@ -54,23 +50,18 @@ class Learner:
         """`train` then gives the change. The local weights are in the examples' fixed scores."""
         self._global.update(global_weights)
 
-    def train(self, spread: Spread, advance: Callable[[], object]) -> Weights:
+    def train(self, advance: Callable[[], object] = lambda: None) -> Weights:
         """The average of the weights after each step. It is kept as a share for each atom."""
         random = np.random.default_rng(self._settings.seed)
-        order: list[int] = [
-            k
-            for _ in range(self._settings.epochs)
-            for k in random.permutation(len(self.steps)).tolist()
+        order = [
+            k for _ in range(self._settings.epochs) for k in random.permutation(len(self.steps))
         ]
         shares = [np.zeros(len(step.target), np.float32) for step in self.steps]
         global_average: dict[int, float] = defaultdict(float)
-        rivals = spread(
-            Rivals(self._grounder, [(step.atoms, step.target) for step in self.steps]),
-            (self._question(k, done) for done, k in enumerate(order)),
-            min(self._settings.lag, len(self.steps) // _STEPS_PER_LAG),
-        )
-        for done, (k, rival) in enumerate(zip(order, rivals, strict=True)):
-            self._learn(k, rival, 1 - done / len(order), shares[k], global_average)
+        for done, k in enumerate(order):
+            # With the weights still at zero, the loss alone would make every wrong atom true.
+            rival_loss = self._settings.rival_loss * min(1, done / len(self.steps))
+            self._learn(k, rival_loss, 1 - done / len(order), shares[k], global_average)
             advance()
         flat = self._matrix[: self._rows].reshape(-1)
         flat[:] = 0
@@ -80,32 +71,25 @@ class Learner:
             np.add.at(flat, cells, values)
         return self._weights(global_average)
 
-    def _losses(self, step: Step) -> Floats:
-        return np.where(step.target, -self._settings.missed_loss, self._settings.excess_loss)
-
-    def _question(self, k: int, done: int) -> Question:
-        # With the weights still at zero, the loss alone would make every wrong atom true.
-        step, share = self.steps[k], self._settings.rival_loss * min(1, done / len(self.steps))
-        scores = self._scores(k) + self._losses(step) * share
-        return Question(
-            k, scores if step.fixed is None else scores + step.fixed, dict(self._global)
-        )
-
     def _learn(
         self,
         k: int,
-        rival: Rival,
+        rival_loss: float,
         remaining: float,
         share: NDArray[np.float32],
         average: dict[int, float],
     ) -> None:
-        step, wrong = self.steps[k], rival.wrong
-        given = self._losses(step) if step.fixed is None else self._losses(step) + step.fixed
+        step, settings = self.steps[k], self._settings
+        given = np.where(step.target, -settings.missed_loss, settings.excess_loss)
+        scores = self._scores(k) + given * rival_loss
+        if step.fixed is not None:
+            scores, given = scores + step.fixed, given + step.fixed
+        wrong, leads = rival(self._grounder, step, scores, self._global)
         signs = np.where(step.target[wrong], 1, -1).astype(np.float32)
         ends, cells, values = self._cells(k, wrong, signs)
         bounds = np.searchsorted(wrong, step.atoms.starts).tolist()
         flat = self._matrix.reshape(-1)
-        for p, counts in rival.leads.items():
+        for p, counts in leads.items():
             a, b = bounds[p], bounds[p + 1]
             changed, places = np.unique(cells[ends[a] : ends[b]], return_inverse=True)
             change = np.bincount(places, values[ends[a] : ends[b]])
@@ -115,7 +99,7 @@ class Learner:
             lead = flat[changed] @ change + given[wrong[a:b]] @ signs[a:b] + constant
             lead += sum(self._global[key] * n for key, n in counts.items())
             if size and lead < 0:
-                rate = min(self._settings.largest_step, float(-lead / size))
+                rate = min(settings.largest_step, float(-lead / size))
                 flat[changed] += rate * change
                 share[wrong[a:b]] += rate * remaining * signs[a:b]
                 for key, n in direction.items():

@@ -13,10 +13,9 @@ class Settings:
     largest_step: float = 1.0
     min_count: int = 1  # groundings that a key needs, to get a weight
     min_weight: float = 0.0  # smaller weights are not kept
-    lag: int = 0  # steps whose updates a rival may miss, so that workers can seek several at once
 
     def __post_init__(self) -> None:
-        counts = self.epochs, self.min_count, self.seed + 1, self.lag + 1
+        counts = self.epochs, self.min_count, self.seed + 1
         sane = all(0 <= setting < float("inf") for setting in astuple(self))
         if not (sane and all(isinstance(n, int) and n > 0 for n in counts)):
             raise ValueError(

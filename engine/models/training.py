@@ -116,15 +116,11 @@ def train(
         if barred := bar_unannotated(learner.steps):
             note = "not annotated, and so not taken as wrong"
             logging.getLogger("rolelogic").info("%s", f"Labels {note}: {', '.join(barred)}")
-    weights = learn(learner, settings, workers)
+    with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
+        weights = learner.train(lambda: advance(1))
     grounder.forget()
     weights = summed(prior, weights) if prior else weights
     return Trained(sources, grounder.program, mined, weights, learner.counts)
-
-
-def learn(learner: Learner, settings: Settings, workers: Workers) -> Weights:
-    with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
-        return learner.train(workers.map, lambda: advance(1))
 
 
 def reach(counts: Counter[str]) -> str:

@@ -44,20 +44,9 @@ class Workers:
         if self._pool:
             self._pool.close()
 
-    def map(
-        self, job: Callable[[Batch], Result], batches: Iterable[Batch], lag: int | None = None
-    ) -> Iterator[Result]:
-        """Each worker has a copy of `job`, which may keep a cache between its batches.
-
-        With a `lag`, exactly so many later batches are drawn before each result is given.
-        """
-        if lag is None:
-            results = self.attempts(job, batches)
-        elif lag and self._jobs > 1:
-            results = self._spread(job, batches, lag)
-        else:
-            results = map(job, _delayed(batches, lag))
-        for result in results:
+    def map(self, job: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+        """Each worker has a copy of `job`, which may keep a cache between its batches."""
+        for result in self.attempts(job, batches):
             if isinstance(result, Died):
                 raise RolelogicError(
                     "error: a worker process died; if memory ran out, lower --jobs"
@@ -76,17 +65,12 @@ class Workers:
                 self._here = job
                 yield from map(job, batches)
                 return
-        yield from self._spread(job, batches)
-
-    def _spread(
-        self, job: Callable[[Batch], Result], batches: Iterable[Batch], lag: int | None = None
-    ) -> Iterator[Result | Died]:
         self._here, self._waiting = None, deque()
         self._pool = pool = self._pool or _processes(self._jobs)
         pool.assign(job)
         for batch in batches:
             self._waiting.append((batch, pool.submit(batch)))
-            while len(self._waiting) > (lag or _AHEAD * pool.size()):
+            while len(self._waiting) > _AHEAD * pool.size():
                 yield self._next(pool)
         while self._waiting:
             yield self._next(pool)
@@ -107,15 +91,6 @@ class Workers:
             logging.getLogger("rolelogic").warning("warning: a worker died; its batch is run again")
             return self.alone(batch)
         return result
-
-
-def _delayed(batches: Iterable[Batch], lag: int) -> Iterator[Batch]:
-    drawn: deque[Batch] = deque()
-    for batch in batches:
-        drawn.append(batch)
-        if len(drawn) > lag:
-            yield drawn.popleft()
-    yield from drawn
 
 
 def _processes(count: int) -> Pool:

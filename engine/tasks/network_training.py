@@ -22,8 +22,7 @@ from rolelogic.learning.mira import Learner
 from rolelogic.learning.settings import Settings
 from rolelogic.models import folder, weights_file
 from rolelogic.models.fingerprints import fingerprints
-from rolelogic.models.training import learn
-from rolelogic.models.workers import Workers
+from rolelogic.models.progress import progress
 from rolelogic.tasks.networks import Network, Posed, Question
 
 WEIGHTS_TABLE = "weights.tsv"
@@ -58,7 +57,8 @@ def train(
         if learner.counts["gold"] == learner.counts["no candidate"]:
             problem = f"there is nothing to learn: no atom of {', '.join(query)} is true"
             raise input_error(network.path, None, f"{problem} in the databases")
-        weights = learn(learner, settings, Workers(1))
+        with progress("learning", "steps", settings.epochs * len(learner.steps)) as advance:
+            weights = learner.train(lambda: advance(1))
         encoded = weights_file.encode(weights, fingerprints(posed.program))
         folder.write(draft, target, model, network.sources, {}, (weights_file.NAME, encoded))
         rows = _table(posed, weights.global_weights)

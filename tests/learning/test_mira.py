@@ -91,27 +91,10 @@ def test_an_experts_weight_is_left_alone():
     assert decision.scores[0] == pytest.approx(50, abs=2)
 
 
-def test_a_lag_gives_the_same_weights_with_any_number_of_workers(monkeypatch):
-    monkeypatch.setattr("rolelogic.learning.mira._STEPS_PER_LAG", 1)
-    corpus = Corpus([linked(k) for k in range(80)], same, ["word", "links"])
-
-    def weights(jobs, lag):
-        with Workers(jobs) as workers:
-            sources = read_sources(texts={"m": TOPICS + NEIGHBOURS})
-            found = train(sources, corpus, Settings(epochs=2, lag=lag), workers).weights
-        return found.values.tolist(), found.global_weights
-
-    assert weights(1, lag=2) == weights(3, lag=2) != weights(1, lag=0)
-
-
-def same(problem):
-    return problem
-
-
-def test_a_pickled_grounder_still_holds_its_problems():
-    program = learn(TOPICS + NEIGHBOURS, [linked(0)]).program
-    grounder = Grounder(program)
-    grounder.ground({7: linked(0).evidence})
-    world, searches = {7: [("topic", ("a", "art"))]}, grounder.compiled.gated
-    found = grounder.search(world, searches)
-    assert found and pickle.loads(pickle.dumps(grounder)).search(world, searches) == found
+def test_a_pickled_grounder_grounds_the_same():
+    grounder = Grounder(learn(TOPICS, [page(0)]).program)
+    first, second = (
+        own.ground({0: page(0).evidence}).atoms.named(np.arange(2))
+        for own in (grounder, pickle.loads(pickle.dumps(grounder)))
+    )
+    assert first == second == [("topic", ("a", "art")), ("topic", ("a", "law"))]
