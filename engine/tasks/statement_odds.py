@@ -13,7 +13,6 @@ from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision, Reasoner, Reasoning
 
 # The predicates of rules/statements/evidence.mln, by the hidden predicate that they tell of.
-_SCORES = {"event": "trigger_score", "link": "link_score"}
 _TRUE = {"event": "found_event", "link": "found_link"}
 _HOPELESS = -3.0  # A false atom with a lower score was no near miss.
 
@@ -40,7 +39,7 @@ class Weigher(Reasoner):
 
 
 def score_facts(decision: Decision) -> dict[str, list[Row]]:
-    """Of the stage "links". Of the false links, only those to a true trigger are told."""
+    """Of the stage "links". Of the false atoms, only those that could wrap a true trigger."""
     assert isinstance(decision, Weighed)
     facts: dict[str, list[Row]] = defaultdict(list)
     for name, row in decision.atoms:
@@ -49,9 +48,13 @@ def score_facts(decision: Decision) -> dict[str, list[Row]]:
     triggers = {row[0] for row in facts[_TRUE["event"]]}
     links = set(facts[_TRUE["link"]])
     scores = decision.local[decision.near].round(3).tolist()
-    for (name, row), score in zip(decision.candidates.named(decision.near), scores, strict=True):
-        if name == "event" or (name == "link" and (row[1] in triggers or row in links)):
-            facts[_SCORES[name]].append((*row, score))
+    near = list(zip(decision.candidates.named(decision.near), scores, strict=True))
+    told = [(*r, x) for (name, r), x in near if name == "link" and (r[1] in triggers or r in links)]
+    triggers.update(row[0] for row in told)
+    facts["link_score"] = told
+    facts["trigger_score"] = [
+        (*r, x) for (name, r), x in near if name == "event" and r[0] in triggers
+    ]
     return facts
 
 

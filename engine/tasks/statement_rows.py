@@ -11,13 +11,15 @@ from typing import Any
 from rolelogic.formats.statement_table import UNTYPED, Statement
 from rolelogic.grounding.storage import Evidence
 from rolelogic.language.program import Row
+from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Entity, Frame, Sentence
 from rolelogic.syntax.events import Event, Trigger
 from rolelogic.tasks.event_scenes import Scene, placed
-from rolelogic.tasks.statement_odds import Clues
+from rolelogic.tasks.statement_odds import Clues, score_facts
 
+WANTED = "wants_roles"
 QUERIES = (
-    *("statement_weight", "worth_parsing", "wants_roles"),
+    *("statement_weight", "worth_parsing", WANTED),
     *("statement", "statement_text", "statement_phrase", "statement_extent", "statement_clue"),
 )
 _MARKS = ("negated", "speculated")
@@ -51,6 +53,7 @@ class Claims:
     triggers: Mapping[int, Trigger]  # by the event's node
     facts: Mapping[str, Sequence[Row]]
     scores: Mapping[str, Sequence[Row]]
+    wanted: frozenset[int] = frozenset()  # the tokens to find roles for
     roles: Sequence[Row] = ()
 
     @classmethod
@@ -59,7 +62,7 @@ class Claims:
         scene: Scene,
         events: Iterable[Event],
         minor_tags: frozenset[str],
-        scores: Mapping[str, Sequence[Row]] | None = None,
+        decisions: Sequence[Decision] = (),
     ) -> "Claims":
         """An event with an argument in another sentence, as annotation may have, lacks that one."""
         heads = {e: t for e in events for t in placed(scene, [e.trigger], bool, minor_tags)}
@@ -79,15 +82,17 @@ class Claims:
             ],
         }
         triggers = {node: event.trigger for node, event in own.items()}
-        return cls(scene, triggers, facts, scores or {})
+        claims = cls(scene, triggers, facts, score_facts(decisions[0]) if own and decisions else {})
+        return claims.wanting(*(decision.answers for decision in decisions))
 
-    def evidence(self, stage: str) -> Evidence:
-        if stage == "triggers":
-            return self.scene.evidence(stage, **self.facts)
+    def wanting(self, *answers: Mapping[str, Sequence[Any]]) -> "Claims":
+        return replace(self, wanted=frozenset(t for own in answers for (t,) in own[WANTED]))
+
+    def evidence(self) -> Evidence:
         tree, entities = self.scene.tree, self.scene.entities.items()
         runs = (_SIGNS.match(self._text(end, min(end + 8, tree.ends[-1]))) for end in tree.ends)
         return self.scene.evidence(
-            stage,
+            "statements",
             semantic_role=self.roles,
             signs_after=[(t, run[1]) for t, run in enumerate(runs, 1) if run],
             name_score=[(i, round(e.score, 3)) for i, e in entities if e.score is not None],
@@ -95,19 +100,19 @@ class Claims:
             **self.scores,
         )
 
-    def asking(self, tokens: Iterable[int]) -> Sentence:
-        """The sentence, with the words of these tokens as its only predicates."""
-        words = sorted({self._word(token) for token in tokens})
+    def asking(self) -> Sentence:
+        """The sentence, with the wanted words as its only predicates."""
+        words = sorted({self._word(token) for token in self.wanted})
         frames = [Frame(k, k, k + 1, "") for k in words]
         return replace(self.scene.sentence, frames=frames, entities=[*self.scene.entities.values()])
 
-    def with_roles(self, tokens: Iterable[int], labelled: Sentence) -> "Claims":
+    def with_roles(self, labelled: Sentence) -> "Claims":
         """Once the sentence from `asking` has been labelled."""
-        return replace(self, roles=list(self._roles(tokens, labelled)))
+        return replace(self, roles=list(self._roles(labelled)))
 
-    def _roles(self, tokens: Iterable[int], labelled: Sentence) -> Iterator[Row]:
+    def _roles(self, labelled: Sentence) -> Iterator[Row]:
         frames = {frame.head: frame for frame in labelled.frames or ()}
-        for token in tokens:
+        for token in sorted(self.wanted):
             frame = frames.get(self._word(token))
             for item in frame.arguments if frame else ():
                 span = self.scene.tokens(Entity("", *labelled.characters(item.start, item.end)))

@@ -19,14 +19,14 @@ from rolelogic.tasks.event_curation import CuratedLabeller
 from rolelogic.tasks.event_scenes import bare_scene, scene, with_dependencies
 from rolelogic.tasks.labeller import Labeller
 from rolelogic.tasks.portions import portions
-from rolelogic.tasks.statement_odds import Weigher, probability, score_facts
-from rolelogic.tasks.statement_rows import QUERIES, Claims, Draft, table
+from rolelogic.tasks.statement_odds import Weigher, probability
+from rolelogic.tasks.statement_rows import QUERIES, WANTED, Claims, Draft, table
 
 
 class _Events(CuratedLabeller):
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Weigher(self.loaded.program, self.loaded.weights, list(event_schema.QUERIES))
+        return Weigher(self.loaded.program, self.loaded.weights, [*event_schema.QUERIES, WANTED])
 
 
 class StatementLabeller:
@@ -82,7 +82,7 @@ class StatementLabeller:
         readings = self.events.readings((s for own in scenes for s in own), conflicts)
         groups = [
             [
-                Claims.of(s, r.events, minor, score_facts(r.decisions[0]) if r.events else {})
+                Claims.of(s, r.events, minor, r.decisions)
                 for s, r in zip(own, readings, strict=False)
             ]
             for own in scenes
@@ -91,8 +91,10 @@ class StatementLabeller:
         for item, own in zip(given, scenes, strict=True):
             seen = {s.sentence.number for s in own}
             rest.append([s for s in sentences_of(item.document) if s.number not in seen])
-        for group, others in zip(groups, self._worth_parsing(rest), strict=True):
-            group += (Claims.of(scene(sentence), (), minor) for sentence in others)
+        others = [list(map(scene, own)) for own in self._worth_parsing(rest)]
+        answers = self._ask(s.evidence("triggers") for own in others for s in own)
+        for group, own in zip(groups, others, strict=True):
+            group += (Claims.of(s, (), minor).wanting(next(answers)) for s in own)
         return [item.document for item in given], groups
 
     def _worth_parsing(self, groups: Sequence[Sequence[Sentence]]) -> list[list[Sentence]]:
@@ -106,21 +108,16 @@ class StatementLabeller:
     ) -> list[list[Claims]]:
         """Each sentence with the roles that the rules want, if it has any of those or an event."""
         every = [claims for group in groups for claims in group]
-        answers = self._ask(claims.evidence("triggers") for claims in every)
-        wanted = [[t for (t,) in own["wants_roles"]] for own in answers]
-        asked = [c.asking(tokens) for c, tokens in zip(every, wanted, strict=True) if tokens]
+        asked = [claims.asking() for claims in every if claims.wanted]
         labels = self._roles.label([Document("", "", asked)] if asked else [])
         conflicts += labels.conflicts
         done = (sentence for document in labels.documents for sentence in sentences_of(document))
-        found = (
-            claims.with_roles(tokens, next(done)) if tokens else claims
-            for claims, tokens in zip(every, wanted, strict=True)
-        )
+        found = (claims.with_roles(next(done)) if claims.wanted else claims for claims in every)
         return [[c for c in islice(found, len(own)) if c.triggers or c.roles] for own in groups]
 
     def drafts(self, groups: Sequence[Sequence[Claims]]) -> list[list[Draft]]:
         """For each document, its rows with their clues and as yet no score."""
-        answers = self._ask(c.evidence("statements") for group in groups for c in group)
+        answers = self._ask(c.evidence() for group in groups for c in group)
         return [[draft for c in group for draft in c.drafts(next(answers))] for group in groups]
 
     def _ask(self, problems: Iterable[Evidence]) -> Iterator[dict[str, Sequence[Any]]]:
