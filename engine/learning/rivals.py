@@ -19,7 +19,7 @@ Counts = Counter[Any]  # of each global key, up to a constant; under None, the f
 def rival(
     grounder: Grounder, step: Step, scores: Floats, weights: GlobalWeights
 ) -> tuple[Indices, dict[int, Counts]]:
-    """The atoms that it gets wrong; for each problem with some, the target's counts less its own."""
+    """Its wrong atoms; and for each problem with some, the target's counts less its own."""
     atoms, target, formulae = step.atoms, step.target, grounder.program.formulae
     all_hard = all(formulae[search.formula].hard for search in grounder.compiled.searches)
     solution = best_world(grounder, atoms, scores, weights, target if all_hard else None)
