@@ -216,7 +216,7 @@ class Task(ABC):
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Reasoner(self.loaded.program, self.loaded.weights, self.QUERIES)
+        return Reasoner(self.loaded.compiled, self.loaded.weights)
 
     @abstractmethod
     def cases(

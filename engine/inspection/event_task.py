@@ -250,7 +250,7 @@ class EventTask(Task):
         if reasoner is None:
             return own
         other = copy.copy(own)
-        other.loaded = replace(own.loaded, program=reasoner.program)
+        other.loaded = replace(own.loaded, compiled=reasoner.grounder.compiled)
         vars(other).update(reasoner=reasoner, grammars=own.grammars)
         vars(other).pop("schema", None)
         return other

@@ -21,16 +21,19 @@ from rolelogic.models.folder import ModelFolder
 class Loaded:
     folder: ModelFolder
     sources: Sources  # written, added and mined
-    program: Program
-    weights: Weights
     compiled: Compiled
+    weights: Weights
+
+    @property
+    def program(self) -> Program:
+        return self.compiled.program
 
 
 def load(
     model: str | Path,
     rules: Iterable[str | Path],
     evidence: Sequence[str],
-    queries: Sequence[str] = (),
+    queries: Sequence[str],
 ) -> Loaded:
     """The input has facts of `evidence`, and the task reads `queries`. Warnings go to the log."""
     folder = ModelFolder.open(model)
@@ -41,7 +44,7 @@ def load(
     sources, compiled = cached(key, lambda: _checked(folder, added, evidence, queries, trained))
     for warning in compiled.program.warnings:
         logging.getLogger("rolelogic").warning("%s", warning)
-    return Loaded(folder, sources, compiled.program, weights, compiled)
+    return Loaded(folder, sources, compiled, weights)
 
 
 def _checked(
@@ -56,4 +59,5 @@ def _checked(
     sources = folder.with_mined(folder.sources(added))
     program = check(sources, evidence)
     program.warnings[:] = in_order([*program.warnings, *needs_training(program, trained)])
+    # The task refuses a model that lacks one of the queries, and can say why.
     return sources, compile_program(program, [q for q in queries if q in program.predicates])

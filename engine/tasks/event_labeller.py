@@ -39,7 +39,9 @@ class Reading:
 
 
 class EventLabeller:
-    """It can be sent to a worker until its first use, which compiles the rules."""
+    """It can be sent to a worker until its first use, which loads the rules into Prolog."""
+
+    ASKED: Sequence[str] = tuple(QUERIES)
 
     def __init__(
         self,
@@ -48,7 +50,7 @@ class EventLabeller:
         given_triggers: bool = False,
         encoding: str = "utf-8",
     ) -> None:
-        self.loaded = load(model, rules, event_scenes.EVIDENCE)
+        self.loaded = load(model, rules, event_scenes.EVIDENCE, self.ASKED)
         self.models = [self.loaded]
         require_interface(self.loaded.folder, self.loaded.program)
         self._given_triggers, self._encoding = given_triggers, encoding
@@ -56,7 +58,7 @@ class EventLabeller:
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Reasoner(self.loaded.program, self.loaded.weights, list(QUERIES))
+        return Reasoner(self.loaded.compiled, self.loaded.weights)
 
     @cached_property
     def schema(self) -> EventSchema:
