@@ -16,7 +16,8 @@ import numpy as np
 from rolelogic.grounding.ground_program import Floats
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.storage import Evidence
-from rolelogic.inference.cutting_planes import Relaxation, best_world
+from rolelogic.inference.cutting_planes import best_world
+from rolelogic.inference.relaxation import Relaxation
 from rolelogic.inference.scoring import grounding_weight, local_scores
 from rolelogic.models.reasoner import Reasoner
 from rolelogic.tasks import roles

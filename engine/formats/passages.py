@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rolelogic.errors import warn as warn
+from rolelogic.errors import warn
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.text_rules import TextRules
 

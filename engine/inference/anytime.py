@@ -1,6 +1,6 @@
 """Cutting planes for one large problem, with a best world at hand whenever it is stopped.
 
-The relaxation and its parts are those of `cutting_planes.py`. Here it starts with every formula
+The relaxation and its parts are those of `relaxation.py`. Here it starts with every formula
 that is cheap to ground, and a part gets only so much time at once: first its linear relaxation,
 then branch and bound, and if that leaves it open, annealing and neighbourhood search as well.
 """
@@ -17,10 +17,10 @@ from rolelogic.grounding.grounder import Grounder
 from rolelogic.inference import covering, neighbourhoods, solver
 from rolelogic.inference.clauses import HARD, Clauses, cliques, give_up, violated
 from rolelogic.inference.covering import Row
-from rolelogic.inference.cutting_planes import Relaxation, Solution, smallest_conflict
 from rolelogic.inference.effort import Effort, Outcome
 from rolelogic.inference.ledger import Ledger, TooLarge, Violations, World, costly_searches, holds
 from rolelogic.inference.parts import Part
+from rolelogic.inference.relaxation import Relaxation, Solution, smallest_conflict
 from rolelogic.inference.scoring import GlobalWeights
 
 SEARCHED_ROWS = 12  # a part with more goes to the solver

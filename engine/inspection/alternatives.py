@@ -9,7 +9,8 @@ from rolelogic.grounding.constants import values as read_values
 from rolelogic.grounding.ground_program import Gate, Grounding
 from rolelogic.inference.constraints import Constraint
 from rolelogic.inference.covering import as_row
-from rolelogic.inference.cutting_planes import Relaxation, World, best_world, true_atoms
+from rolelogic.inference.cutting_planes import best_world, true_atoms
+from rolelogic.inference.relaxation import Relaxation, World
 from rolelogic.inference.scoring import grounding_weight, searches_needed
 from rolelogic.inspection.inspection import Inspection
 from rolelogic.inspection.queries import Values, kinds

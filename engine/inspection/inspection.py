@@ -7,7 +7,7 @@ import numpy as np
 from rolelogic.grounding.ground_program import Grounding
 from rolelogic.grounding.runaways import ROOM
 from rolelogic.grounding.storage import Evidence
-from rolelogic.inference.cutting_planes import Relaxation, World
+from rolelogic.inference.relaxation import Relaxation, World
 from rolelogic.inference.sites import Sites
 from rolelogic.inspection.queries import Answers, Questions, asked, settled
 from rolelogic.inspection.rules import RuleBook

@@ -8,8 +8,7 @@ from pathlib import Path
 from rolelogic.language.diagnostics import Diagnostic, Source, nearest
 from rolelogic.language.formulae import FreshNames
 from rolelogic.language.statements import Include, Statement
-from rolelogic.rule_files import is_address, is_inside, library
-from rolelogic.rule_files import read_text as read_text
+from rolelogic.rule_files import is_address, is_inside, library, read_text
 
 MAX_INCLUDE_DEPTH = 50
 

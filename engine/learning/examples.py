@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from rolelogic.grounding.ground_program import Atoms, Floats, Indices
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.storage import Evidence
-from rolelogic.inference.cutting_planes import World, best_world
+from rolelogic.inference.cutting_planes import best_world
+from rolelogic.inference.relaxation import World
 from rolelogic.inference.scoring import design, fixed_scores, local_scores
 from rolelogic.inference.weights import Weights
 from rolelogic.language.identity import Keys

@@ -8,8 +8,9 @@ import numpy as np
 
 from rolelogic.grounding.ground_program import Atoms, Floats, Indices
 from rolelogic.grounding.grounder import Grounder
-from rolelogic.inference.cutting_planes import World, best_world, true_atoms
+from rolelogic.inference.cutting_planes import best_world, true_atoms
 from rolelogic.inference.ledger import Ledger
+from rolelogic.inference.relaxation import World
 from rolelogic.inference.scoring import GlobalWeights, key_and_scale
 from rolelogic.learning.examples import Step
 

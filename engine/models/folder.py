@@ -14,8 +14,7 @@ from rolelogic.errors import input_error
 from rolelogic.language.sources import RuleFile, Sources
 from rolelogic.language.statements import Mining
 from rolelogic.learning.settings import Settings
-from rolelogic.rule_files import is_address, is_inside, read_text
-from rolelogic.rule_files import library as library
+from rolelogic.rule_files import is_address, is_inside, library, read_text
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -11,7 +11,8 @@ from rolelogic.grounding.ground_program import Floats, GroundProgram
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.grounding.runaways import ROOM, NoRoom
 from rolelogic.grounding.storage import Evidence
-from rolelogic.inference.cutting_planes import Solution, best_world
+from rolelogic.inference.cutting_planes import best_world
+from rolelogic.inference.relaxation import Solution
 from rolelogic.inference.scoring import local_scores
 from rolelogic.inference.weights import Weights
 from rolelogic.language.diagnostics import NOWHERE, Place

@@ -14,8 +14,6 @@ from pathlib import Path
 from rolelogic.errors import input_error
 from rolelogic.rule_files import read_text
 
-grammar_text = read_text
-
 START = "start"
 SYMBOL = "SYMBOL"
 LONGEST = 50  # symbols in a sequence; a longer one has no parse

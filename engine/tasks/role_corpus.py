@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from rolelogic.errors import input_error
+from rolelogic.errors import input_error, warn
 from rolelogic.formats import brat_roles
 from rolelogic.formats.inputs import read_documents
-from rolelogic.formats.passages import warn
 from rolelogic.formats.textfile import beside
 from rolelogic.models.training import Corpus
 from rolelogic.syntax.document import Document, Sentence

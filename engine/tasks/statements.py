@@ -24,9 +24,11 @@ from rolelogic.tasks.statement_rows import QUERIES, WANTED, Claims, Draft, table
 
 
 class _Events(CuratedLabeller):
+    ASKED = (*event_schema.QUERIES, WANTED)
+
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Weigher(self.loaded.program, self.loaded.weights, [*event_schema.QUERIES, WANTED])
+        return Weigher(self.loaded.compiled, self.loaded.weights)
 
 
 class StatementLabeller:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rolelogic.models.folder import library
+from rolelogic.rule_files import library
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TREES = EXAMPLES / "sentences.trees"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rolelogic.models.folder import library
+from rolelogic.rule_files import library
 from rolelogic.runs import batches, journal
 
 distributed = pytest.importorskip("distributed")

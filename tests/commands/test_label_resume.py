@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from rolelogic.models.folder import library
+from rolelogic.rule_files import library
 from rolelogic.runs import batches, journal, run
 
 TREE = "(S (NP (NN IL-{})) (VP (VBZ binds) (NP (PRP it))))\n"

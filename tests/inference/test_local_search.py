@@ -7,8 +7,8 @@ import pytest
 
 from rolelogic.inference import neighbourhoods, solver
 from rolelogic.inference.annealing import anneal
-from rolelogic.inference.cutting_planes import Relaxation
 from rolelogic.inference.parts import Part
+from rolelogic.inference.relaxation import Relaxation
 
 
 def colouring(seed, nodes=12):
