@@ -16,7 +16,7 @@ from rolelogic.formats import conllu, plain
 from rolelogic.formats.standoff_events import read_corpus
 from rolelogic.syntax.document import Document, Entity, Sentence
 from rolelogic.syntax.events import EventDocument, Trigger, links
-from rolelogic.tasks.labeller import Labeller, batches
+from rolelogic.tasks.roles.labeller import Labeller, batches
 
 VERBS, COMPOUNDS, NOUNS = "verbs", "compounds", "nouns"
 ROWS = {"verbal": (VERBS, COMPOUNDS), **{kind: (kind,) for kind in (VERBS, COMPOUNDS, NOUNS)}}

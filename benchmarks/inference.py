@@ -20,9 +20,9 @@ from rolelogic.inference.cutting_planes import best_world
 from rolelogic.inference.relaxation import Relaxation
 from rolelogic.inference.scoring import grounding_weight, local_scores
 from rolelogic.models.reasoner import Reasoner
-from rolelogic.tasks import roles
-from rolelogic.tasks.labeller import Labeller
-from rolelogic.tasks.role_corpus import read_sentences
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.corpus import read_sentences
+from rolelogic.tasks.roles.labeller import Labeller
 
 BATCH = 256
 UNIT = 1e-6  # clingo's weights are whole numbers

@@ -27,8 +27,8 @@ from rolelogic.language.sources import Sources
 from rolelogic.learning.apriori import Codes, Thresholds, associations
 from rolelogic.models.training import BATCH
 from rolelogic.rule_files import library
-from rolelogic.tasks import roles
-from rolelogic.tasks.role_corpus import read_sentences
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.corpus import read_sentences
 
 LIMITS = Thresholds(support=15, confidence=0.8, max_confidence=1, min_items=2, max_items=3)
 GIGABYTES, SECONDS = 4, 60

@@ -13,7 +13,7 @@ from rolelogic.evaluation.role_files import read_pairs
 from rolelogic.evaluation.roles import Counts, score
 from rolelogic.formats.inputs import read_documents
 from rolelogic.syntax.document import Sentence
-from rolelogic.tasks.labeller import Labeller
+from rolelogic.tasks.roles.labeller import Labeller
 
 _TAG, _FRAME, _SENSE, _ROLES = 4, 6, 7, 8  # columns of the PropBank release
 

@@ -20,7 +20,7 @@ from rolelogic.formats.standoff_events import read_corpus
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import EventDocument
 from rolelogic.tasks.dispatch import LabelOptions
-from rolelogic.tasks.statements import StatementLabeller
+from rolelogic.tasks.statements.labeller import StatementLabeller
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8)
 

@@ -28,7 +28,7 @@ from rolelogic.tasks.dispatch import (
     task_named,
     task_of,
 )
-from rolelogic.tasks.labeller import batches
+from rolelogic.tasks.roles.labeller import batches
 
 if TYPE_CHECKING:
     import pandas as pd

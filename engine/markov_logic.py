@@ -26,9 +26,9 @@ from rolelogic.inference.effort import Outcome
 from rolelogic.inspection.networks import explain_lines, ground_lines
 from rolelogic.language.formulae import number
 from rolelogic.language.program import Row
-from rolelogic.tasks.network_inference import Inference
-from rolelogic.tasks.networks import Network, Question
-from rolelogic.tasks.supervision import effort_for, supervised
+from rolelogic.tasks.networks.inference import Inference
+from rolelogic.tasks.networks.posing import Network, Question
+from rolelogic.tasks.networks.supervision import effort_for, supervised
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -122,7 +122,7 @@ class MarkovLogic:
         epochs: int | None = None,
     ) -> "MarkovLogic":
         """Each database is one example, with the true atoms of the query among its facts."""
-        from rolelogic.tasks.network_training import train
+        from rolelogic.tasks.networks.training import train
 
         examples = [databases] if isinstance(databases, str | os.PathLike | Mapping) else databases
         if not examples:

@@ -13,8 +13,8 @@ from rolelogic.models.folder import ModelFolder
 from rolelogic.models.training import Trained, reach
 from rolelogic.models.workers import all_cores
 from rolelogic.tasks.dispatch import TrainOptions
-from rolelogic.tasks.event_intake import annotated_documents
-from rolelogic.tasks.event_training import train_events
+from rolelogic.tasks.events.intake import annotated_documents
+from rolelogic.tasks.events.training import train_events
 
 CORPORA = ("ge09/train", "ge13/train")
 NAMES = "id11/train"  # Only the tagger learns from it.

@@ -17,8 +17,8 @@ from rolelogic.models.training import reach
 from rolelogic.models.workers import all_cores
 from rolelogic.syntax.document import Document, Sentence
 from rolelogic.syntax.parser import parse
-from rolelogic.tasks.derived_roles import derive
-from rolelogic.tasks.role_corpus import corpus, read_sentences
+from rolelogic.tasks.roles.corpus import corpus, read_sentences
+from rolelogic.tasks.roles.derived import derive
 
 DERIVED = 4000  # sentences of each biomedical treebank
 HUMAN, RULES = "the PropBank project", "rule-derived, by rules/derived/"

@@ -28,8 +28,8 @@ from rolelogic.models.workers import all_cores
 from rolelogic.rule_files import library
 from rolelogic.syntax.events import EventDocument
 from rolelogic.tasks.dispatch import LabelOptions
-from rolelogic.tasks.statement_odds import Clues
-from rolelogic.tasks.statements import StatementLabeller
+from rolelogic.tasks.statements.labeller import StatementLabeller
+from rolelogic.tasks.statements.odds import Clues
 from training import events
 
 FOLDS = 2

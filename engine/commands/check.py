@@ -74,7 +74,7 @@ def _try_model(
     from rolelogic.language.diagnostics import Diagnostic
     from rolelogic.models.folder import ModelFolder
     from rolelogic.tasks.dispatch import LabelOptions, task_of
-    from rolelogic.tasks.role_examples import failures
+    from rolelogic.tasks.roles.examples import failures
 
     logged: list[Diagnostic] = []
 

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     from rolelogic.evaluation.roles import verbal_only
     from rolelogic.experiments.role_study import Plan, study
     from rolelogic.formats.atomic import output_file, output_folder
-    from rolelogic.tasks.role_corpus import read_sentences
+    from rolelogic.tasks.roles.corpus import read_sentences
 
     log = logging.getLogger("rolelogic")
     sentences = read_sentences(args.corpora, args.input_format, args.encoding)

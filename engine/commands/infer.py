@@ -12,7 +12,7 @@ from rolelogic.formats.atomic import output_file
 
 if TYPE_CHECKING:
     from rolelogic.inference.effort import Effort
-    from rolelogic.tasks.network_inference import Inference
+    from rolelogic.tasks.networks.inference import Inference
 
 _INTERRUPTED = 130
 
@@ -71,7 +71,7 @@ def _seconds(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rolelogic.tasks.supervision import effort_for, supervised
+    from rolelogic.tasks.networks.supervision import effort_for, supervised
 
     effort = effort_for(args.time_limit)
     if args.output and os.path.isfile(args.output):
@@ -89,8 +89,8 @@ def run(args: argparse.Namespace) -> int:
             os._exit(_INTERRUPTED if effort.interrupted else status)
 
     with supervised(effort, abandon):
-        from rolelogic.tasks import network_inference
-        from rolelogic.tasks.networks import Network, Question
+        from rolelogic.tasks.networks import inference as network_inference
+        from rolelogic.tasks.networks.posing import Network, Question
 
         network = Network(args.program, args.rules)
         database = network.database(args.evidence, args.encoding)
@@ -102,12 +102,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(inference: "Inference | None", effort: "Effort", args: argparse.Namespace) -> int:
-    from rolelogic.tasks.supervision import no_world
+    from rolelogic.tasks.networks.supervision import no_world
 
     outcome = effort.outcome
     if inference is None:
         raise no_world()
-    from rolelogic.tasks.network_inference import verdict
+    from rolelogic.tasks.networks.inference import verdict
 
     atoms = inference.true_atoms(outcome, not args.inferred_only)
     with output_file(args.output) as stream:

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     from rolelogic.models.folder import ModelFolder
     from rolelogic.models.training import mine
     from rolelogic.models.workers import Workers
-    from rolelogic.tasks.role_corpus import corpus, read_sentences
+    from rolelogic.tasks.roles.corpus import corpus, read_sentences
 
     sources = ModelFolder.open(args.model).sources(args.rules)
     options.refuse_overwriting(args.output, [*args.corpora, *(str(f.path) for f in sources.files)])

@@ -14,7 +14,7 @@ from rolelogic.formats.atomic import output_file
 if TYPE_CHECKING:
     from rolelogic.language.diagnostics import Diagnostic
     from rolelogic.language.program import Weighted
-    from rolelogic.tasks.network_inference import Inference
+    from rolelogic.tasks.networks.inference import Inference
 
 
 def add_query(parser: argparse.ArgumentParser) -> None:
@@ -47,8 +47,8 @@ def refuse_options(args: argparse.Namespace, *names: str) -> None:
 
 
 def train(args: argparse.Namespace) -> int:
-    from rolelogic.tasks import network_training
-    from rolelogic.tasks.networks import Network, Question
+    from rolelogic.tasks.networks import training as network_training
+    from rolelogic.tasks.networks.posing import Network, Question
 
     _refuse(args, ["adapt", "folds", "keep_schema", "input_format"])
     network = Network(args.model, args.rules)
@@ -93,8 +93,8 @@ def ground(args: argparse.Namespace) -> int:
 
 def explain(args: argparse.Namespace) -> int:
     from rolelogic.inspection.networks import explain_lines
-    from rolelogic.tasks.network_inference import verdict
-    from rolelogic.tasks.supervision import effort_for, supervised
+    from rolelogic.tasks.networks.inference import verdict
+    from rolelogic.tasks.networks.supervision import effort_for, supervised
 
     _refuse(args, ["fact", "sentence", "trigger", "input_format"])
     effort = effort_for(args.time_limit)
@@ -114,7 +114,7 @@ def to_check(args: argparse.Namespace) -> list[str]:
     if not args.files or args.rules or args.model != "roles":
         return []
     from rolelogic.models.folder import ModelFolder
-    from rolelogic.tasks.networks import stands_alone
+    from rolelogic.tasks.networks.posing import stands_alone
 
     model = ModelFolder.open(args.model).sources
     alone = (
@@ -126,7 +126,7 @@ def to_check(args: argparse.Namespace) -> list[str]:
 def faults(program: str, programs: Sequence[str], args: argparse.Namespace) -> list["Diagnostic"]:
     """Without evidence, so a constant or a predicate that only the evidence has goes unchecked."""
     from rolelogic.language.diagnostics import RuleError
-    from rolelogic.tasks.networks import Network
+    from rolelogic.tasks.networks.posing import Network
 
     try:
         network = Network(program, [*args.rules, *(f for f in args.files if f not in programs)])
@@ -150,8 +150,8 @@ def _refuse(args: argparse.Namespace, names: Iterable[str], scope: str = "does n
 
 
 def _inference(args: argparse.Namespace, query: Sequence[str]) -> "Inference":
-    from rolelogic.tasks.network_inference import Inference
-    from rolelogic.tasks.networks import Network, Question
+    from rolelogic.tasks.networks.inference import Inference
+    from rolelogic.tasks.networks.posing import Network, Question
 
     program, *evidence = [args.model] * is_program(str(args.model)) + args.inputs
     options.refuse_overwriting(args.output, [program, *evidence, *args.rules])

@@ -43,7 +43,7 @@ def parser_of(args: argparse.Namespace) -> "Parse":
 def subjects(args: argparse.Namespace, task: "Task") -> Iterator["Subject"]:
     from rolelogic.formats.inputs import read_documents
     from rolelogic.inspection.parses import parse
-    from rolelogic.tasks.labeller import batches
+    from rolelogic.tasks.roles.labeller import batches
 
     found = False
     documents = read_documents(args.inputs, input_format=args.input_format, encoding=args.encoding)

@@ -12,7 +12,7 @@ from rolelogic.paths.classifier import FOLDS
 from rolelogic.paths.experiment import HELD_OUT, Configuration, Example, Setup, compare
 from rolelogic.paths.model import PathModel
 from rolelogic.syntax.events import EventDocument, Schema, links, observed_schema
-from rolelogic.tasks.link_candidates import candidates
+from rolelogic.tasks.events.link_candidates import candidates
 
 Relation = tuple[str, str]  # an event type and a role
 

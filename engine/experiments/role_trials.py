@@ -18,8 +18,8 @@ from rolelogic.models.reasoner import Reasoner
 from rolelogic.models.training import BATCH, train
 from rolelogic.models.workers import Workers
 from rolelogic.syntax.document import Sentence
-from rolelogic.tasks import roles
-from rolelogic.tasks.role_corpus import corpus
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.corpus import corpus
 
 # Each is a file of rules/experiments/.
 CONFIGURATIONS = (

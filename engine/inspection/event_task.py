@@ -23,13 +23,15 @@ from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision, Reasoner
 from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Event, EventDocument
-from rolelogic.tasks import event_corpus, event_schema, event_task
-from rolelogic.tasks.event_grammars import symbols
-from rolelogic.tasks.event_labeller import EventLabeller
-from rolelogic.tasks.event_names import NAMED
-from rolelogic.tasks.event_scenes import Scene
-from rolelogic.tasks.event_wholes import Graph, gold_atoms, whole_events
-from rolelogic.tasks.labeller import batches
+from rolelogic.tasks.events import corpus as event_corpus
+from rolelogic.tasks.events import schema as event_schema
+from rolelogic.tasks.events import task as event_task
+from rolelogic.tasks.events.grammars import symbols
+from rolelogic.tasks.events.labeller import EventLabeller
+from rolelogic.tasks.events.names import NAMED
+from rolelogic.tasks.events.scenes import Scene
+from rolelogic.tasks.events.wholes import Graph, gold_atoms, whole_events
+from rolelogic.tasks.roles.labeller import batches
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 _EVENT, _LINK, _MARK, _PAIR = "event", "link", "marked", "together"

@@ -7,7 +7,7 @@ from functools import cached_property
 from rolelogic.inspection.cases import Case, Meant, Node, Span, Subject
 from rolelogic.language.formulae import Value
 from rolelogic.syntax.document import Sentence
-from rolelogic.tasks.event_names import NAMED, Tokens
+from rolelogic.tasks.events.names import NAMED, Tokens
 
 
 def name_subject(sentence: Sentence) -> Subject:

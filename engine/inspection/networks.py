@@ -11,7 +11,7 @@ from rolelogic.inference.effort import Outcome
 from rolelogic.inference.ledger import Instance
 from rolelogic.language.program import Row, Weighted
 from rolelogic.language.quoting import place_of
-from rolelogic.tasks.network_inference import Inference, figure
+from rolelogic.tasks.networks.inference import Inference, figure
 
 SHOWN_GROUNDINGS, SHOWN_ATOMS = 10, 20
 

@@ -16,7 +16,7 @@ from typing import Any
 from rolelogic.models.release import release
 from rolelogic.syntax.document import Dependencies, Document, Sentence
 from rolelogic.syntax.tree import Tree
-from rolelogic.tasks.labeller import with_trees
+from rolelogic.tasks.roles.labeller import with_trees
 
 _DOCUMENTS = 20_000  # that are kept; an abstract takes about 7 kB
 _TABLE = "CREATE TABLE IF NOT EXISTS parses (key TEXT PRIMARY KEY, used REAL, sentences BLOB)"

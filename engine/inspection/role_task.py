@@ -10,10 +10,11 @@ from rolelogic.language.formulae import Value
 from rolelogic.models.reasoner import Reasoner
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.tree import Tree
-from rolelogic.tasks import role_corpus, roles
-from rolelogic.tasks.labeller import Labeller, with_entities
-from rolelogic.tasks.role_examples import EVIDENCE_TRAITS
-from rolelogic.tasks.role_sequences import with_matches
+from rolelogic.tasks.roles import corpus as role_corpus
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.examples import EVIDENCE_TRAITS
+from rolelogic.tasks.roles.labeller import Labeller, with_entities
+from rolelogic.tasks.roles.sequences import with_matches
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 

@@ -10,7 +10,7 @@ from rolelogic.formats import limits
 from rolelogic.formats.faults import Fault, skipping
 from rolelogic.formats.inputs import read_leniently
 from rolelogic.syntax.document import Document
-from rolelogic.tasks.labeller import BATCH_CHARACTERS
+from rolelogic.tasks.roles.labeller import BATCH_CHARACTERS
 
 Position = tuple[int, int]  # a file's number, and how many of its records have been read
 _FAULT = 200  # the characters of a batch that a fault stands for

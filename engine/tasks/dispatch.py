@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from rolelogic.models.loading import Loaded
 
 # Each module has a `TASK`, and is imported only for a model of its own.
-TASKS = {"roles": "rolelogic.tasks.role_task", "events": "rolelogic.tasks.event_task"}
-_MODULES = {**TASKS, "statements": "rolelogic.tasks.statement_task"}
+TASKS = {"roles": "rolelogic.tasks.roles.task", "events": "rolelogic.tasks.events.task"}
+_MODULES = {**TASKS, "statements": "rolelogic.tasks.statements.task"}
 TABLE = "table"  # the format of statements
 
 Item = TypeVar("Item")

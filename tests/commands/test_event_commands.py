@@ -12,8 +12,8 @@ from rolelogic.commands.main import main
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.language.checker import check
 from rolelogic.models.folder import ModelFolder
-from rolelogic.tasks.event_scenes import EVIDENCE
-from rolelogic.tasks.event_schema import read_schema
+from rolelogic.tasks.events.scenes import EVIDENCE
+from rolelogic.tasks.events.schema import read_schema
 
 TEXT = "IL-4 does not induce the expression of CD23.\n"
 A1 = "T7\tProtein 0 4\tIL-4\nT3\tProtein 39 43\tCD23\n"

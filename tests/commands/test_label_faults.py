@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rolelogic.models import reasoner
-from rolelogic.tasks.labeller import Labeller
+from rolelogic.tasks.roles.labeller import Labeller
 
 TREE = "(S (NP (NN TNF)) (VP (VBZ binds) (NP (PRP it))))\n"
 

@@ -14,7 +14,7 @@ import pytest
 
 from rolelogic import RolelogicError
 from rolelogic.grounding.exclusion import exclusions
-from rolelogic.inference import anytime, cutting_planes, ledger
+from rolelogic.inference import anytime, ledger, relaxation
 from rolelogic.markov_logic import MarkovLogic
 
 DOMAINS = {"thing": ["A", "B", "C"], "label": ["X", "Y"]}
@@ -305,7 +305,7 @@ def solved(case, solve):
 @seeds(150)
 def test_best_world_scores_as_brute_force(seed, solve, monkeypatch):
     if seed % 3 == 0:
-        monkeypatch.setattr(cutting_planes, "SEARCH_BUDGET", 0)  # every part goes to HiGHS
+        monkeypatch.setattr(relaxation, "SEARCH_BUDGET", 0)  # every part goes to HiGHS
     case = Case(seed)
     case.judge(solved(case, solve))
 

@@ -1,8 +1,8 @@
 import pytest
 
 from rolelogic.formats import penn
-from rolelogic.tasks import derived_roles
-from rolelogic.tasks.derived_roles import derive
+from rolelogic.tasks.roles import derived as derived_roles
+from rolelogic.tasks.roles.derived import derive
 
 
 def read(text):

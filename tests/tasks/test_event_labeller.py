@@ -8,7 +8,7 @@ import pytest
 from rolelogic.formats import plain
 from rolelogic.syntax.document import Entity
 from rolelogic.syntax.events import Event
-from rolelogic.tasks.event_labeller import EventLabeller
+from rolelogic.tasks.events.labeller import EventLabeller
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ import pytest
 from rolelogic.formats import plain
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Document, Entity, Sentence
-from rolelogic.tasks.event_labeller import EventLabeller
-from rolelogic.tasks.event_names import Tokens, name_problems
+from rolelogic.tasks.events.labeller import EventLabeller
+from rolelogic.tasks.events.names import Tokens, name_problems
 
 TEXT = "IL-4-induced p50/p65 and IκB+"
 SENTENCE = Sentence("d", 0, TEXT, TEXT.split(), [0, 13, 21, 25])

@@ -3,10 +3,10 @@ from itertools import combinations
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Dependencies, Entity, Sentence
 from rolelogic.syntax.events import Event, EventArgument, Trigger
-from rolelogic.tasks import event_wholes
-from rolelogic.tasks.event_scenes import placed, scene
-from rolelogic.tasks.event_schema import EventSchema
-from rolelogic.tasks.event_wholes import Graph, gold_atoms, whole_events
+from rolelogic.tasks.events import wholes as event_wholes
+from rolelogic.tasks.events.scenes import placed, scene
+from rolelogic.tasks.events.schema import EventSchema
+from rolelogic.tasks.events.wholes import Graph, gold_atoms, whole_events
 
 TAKES = {("Bind", "Theme", "P"), ("Up", "Theme", "<EVENT>"), ("Up", "Cause", "P")}
 NEEDS = {("Bind", "Theme"), ("Up", "Theme")}

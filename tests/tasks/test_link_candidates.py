@@ -1,6 +1,6 @@
 from rolelogic.syntax.document import Dependencies, Document, Entity, Sentence
 from rolelogic.syntax.events import Link, Trigger, observed_schema
-from rolelogic.tasks.link_candidates import candidates
+from rolelogic.tasks.events.link_candidates import candidates
 
 TEXT = "Ras blocks Myc synthesis Max"
 TREE = Dependencies([1, -1, 3, 1], ["nsubj", "root", "nn", "dobj"])

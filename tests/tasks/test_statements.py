@@ -13,7 +13,7 @@ from rolelogic.formats import plain, standoff
 from rolelogic.formats.standoff_events import with_events
 from rolelogic.syntax.document import Entity
 from rolelogic.tasks.dispatch import LabelOptions
-from rolelogic.tasks.statements import StatementLabeller
+from rolelogic.tasks.statements.labeller import StatementLabeller
 
 PROTEINS = [
     "JAK2",

@@ -7,8 +7,8 @@ from rolelogic.errors import RolelogicError
 from rolelogic.formats import brat_role_writer, dictionaries, jsonl, props, readable, tsv
 from rolelogic.syntax.document import Document, Sentence
 from rolelogic.tasks.dispatch import Course, LabelOptions, Stream, Task, TrainOptions
-from rolelogic.tasks.labeller import Labeller
-from rolelogic.tasks.role_examples import EVIDENCE_TRAITS
+from rolelogic.tasks.roles.examples import EVIDENCE_TRAITS
+from rolelogic.tasks.roles.labeller import Labeller
 
 
 def _labeller(options: LabelOptions) -> Labeller:
@@ -28,7 +28,7 @@ def _stream(write: Callable[[Sentence], str], header: str = "") -> Stream[Docume
 
 
 def _course(options: TrainOptions) -> Course[Any]:
-    from rolelogic.tasks.role_course import course
+    from rolelogic.tasks.roles.course import course
 
     return course(options)
 

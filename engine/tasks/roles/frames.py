@@ -12,7 +12,7 @@ from rolelogic.learning.examples import Labelled
 from rolelogic.models.folder import ModelFolder
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Argument, Frame, Sentence
-from rolelogic.tasks import trees
+from rolelogic.tasks.roles import trees
 
 EVIDENCE = (
     *trees.PREDICATES,

@@ -9,8 +9,8 @@ from rolelogic.formats.inputs import read_documents
 from rolelogic.formats.textfile import beside
 from rolelogic.models.training import Corpus
 from rolelogic.syntax.document import Document, Sentence
-from rolelogic.tasks import roles
-from rolelogic.tasks.labeller import batches, with_trees
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.labeller import batches, with_trees
 
 
 def corpus(sentences: Sequence[Sentence]) -> Corpus[Sentence]:

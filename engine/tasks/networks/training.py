@@ -23,7 +23,7 @@ from rolelogic.learning.settings import Settings
 from rolelogic.models import folder, weights_file
 from rolelogic.models.fingerprints import fingerprints
 from rolelogic.models.progress import progress
-from rolelogic.tasks.networks import Network, Posed, Question
+from rolelogic.tasks.networks.posing import Network, Posed, Question
 
 WEIGHTS_TABLE = "weights.tsv"
 _UPDATES, _LEAST_EPOCHS = 30, 10  # a database gives one update in each epoch

@@ -14,8 +14,8 @@ from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Entity, Frame, Sentence
 from rolelogic.syntax.events import Event, Trigger
-from rolelogic.tasks.event_scenes import Scene, placed
-from rolelogic.tasks.statement_odds import Clues, score_facts
+from rolelogic.tasks.events.scenes import Scene, placed
+from rolelogic.tasks.statements.odds import Clues, score_facts
 
 WANTED = "wants_roles"
 QUERIES = (

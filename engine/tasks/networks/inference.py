@@ -14,8 +14,8 @@ from rolelogic.inference.effort import Effort, Outcome
 from rolelogic.inference.ledger import Ledger, costly_searches
 from rolelogic.inference.scoring import GlobalWeights
 from rolelogic.language.program import Row
-from rolelogic.tasks.networks import Posed
-from rolelogic.tasks.supervision import no_world
+from rolelogic.tasks.networks.posing import Posed
+from rolelogic.tasks.networks.supervision import no_world
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from rolelogic.language.program import Row
 from rolelogic.learning.examples import Labelled
 from rolelogic.syntax.events import Event, EventDocument, Trigger
 from rolelogic.syntax.sequences import Pattern
-from rolelogic.tasks import event_scenes
-from rolelogic.tasks.event_scenes import Scene, placed
-from rolelogic.tasks.event_schema import EventSchema
-from rolelogic.tasks.event_sequences import with_entities, with_matches
-from rolelogic.tasks.event_wholes import gold_atoms
+from rolelogic.tasks.events import scenes as event_scenes
+from rolelogic.tasks.events.scenes import Scene, placed
+from rolelogic.tasks.events.schema import EventSchema
+from rolelogic.tasks.events.sequences import with_entities, with_matches
+from rolelogic.tasks.events.wholes import gold_atoms
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from rolelogic.language.checker import check
 from rolelogic.language.program import Row
 from rolelogic.language.sources import shipped_sources
 from rolelogic.syntax.document import Argument, Frame, Sentence
-from rolelogic.tasks import trees
+from rolelogic.tasks.roles import trees
 
 EVIDENCE = (*trees.PREDICATES, "function_tag", "trace", "trace_tag", "trace_antecedent")
 QUERIES = ("derived_trigger", "derived_role")

@@ -8,9 +8,9 @@ from rolelogic.language.ranges import LOWER_CASE, ONE_WORD
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import EventDocument
 from rolelogic.tasks.dispatch import Course, LabelOptions, Stream, Task, TrainOptions
-from rolelogic.tasks.event_curation import CuratedLabeller
-from rolelogic.tasks.event_examples import ExampleLabeller
-from rolelogic.tasks.event_scenes import EVIDENCE
+from rolelogic.tasks.events.curation import CuratedLabeller
+from rolelogic.tasks.events.examples import ExampleLabeller
+from rolelogic.tasks.events.scenes import EVIDENCE
 
 
 def portable(options: LabelOptions, document: Document) -> Document:
@@ -18,7 +18,7 @@ def portable(options: LabelOptions, document: Document) -> Document:
 
 
 def _course(options: TrainOptions) -> Course[Any]:
-    from rolelogic.tasks.event_course import course
+    from rolelogic.tasks.events.course import course
 
     return course(options)
 

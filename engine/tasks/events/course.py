@@ -9,10 +9,10 @@ from rolelogic.evaluation.events import Matches, score_events
 from rolelogic.models.training import reach
 from rolelogic.syntax.events import CORE_ROLES, EventDocument
 from rolelogic.tasks.dispatch import Course, LabelOptions, TrainOptions
-from rolelogic.tasks.event_curation import CuratedLabeller
-from rolelogic.tasks.event_intake import annotated_documents, is_given, with_schema
-from rolelogic.tasks.event_training import train_events
-from rolelogic.tasks.labeller import batches
+from rolelogic.tasks.events.curation import CuratedLabeller
+from rolelogic.tasks.events.intake import annotated_documents, is_given, with_schema
+from rolelogic.tasks.events.training import train_events
+from rolelogic.tasks.roles.labeller import batches
 
 
 def course(options: TrainOptions) -> Course[EventDocument]:

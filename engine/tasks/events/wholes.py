@@ -15,8 +15,8 @@ from rolelogic.language.program import Row
 from rolelogic.models.reasoner import Decision
 from rolelogic.syntax.document import Entity
 from rolelogic.syntax.events import Event, EventArgument, Trigger, anchor
-from rolelogic.tasks.event_scenes import Scene
-from rolelogic.tasks.event_schema import EventSchema
+from rolelogic.tasks.events.scenes import Scene
+from rolelogic.tasks.events.schema import EventSchema
 
 MOST = 500  # events of one trigger; nested lists multiply
 

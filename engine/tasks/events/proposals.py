@@ -7,7 +7,7 @@ import numpy as np
 
 from rolelogic.grounding.grounder import Grounder
 from rolelogic.language.program import Program, Row
-from rolelogic.tasks.event_scenes import Scene
+from rolelogic.tasks.events.scenes import Scene
 
 
 def _has_proposers(program: Program) -> bool:

@@ -15,14 +15,14 @@ from rolelogic.models.training import BATCH, Corpus, Trained, mine
 from rolelogic.models.workers import Workers
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import EventDocument
-from rolelogic.tasks import event_grammars
 from rolelogic.tasks.dispatch import TrainOptions
-from rolelogic.tasks.event_corpus import LinkExample, problems
-from rolelogic.tasks.event_grammars import FOLDS, Example, Grammars, learn_grammars, path_facts
-from rolelogic.tasks.event_names import name_problems
-from rolelogic.tasks.event_proposals import with_paths
-from rolelogic.tasks.event_scenes import EVIDENCE, Scene, with_sentences
-from rolelogic.tasks.event_schema import EventSchema, read_schema, require_interface
+from rolelogic.tasks.events import grammars as event_grammars
+from rolelogic.tasks.events.corpus import LinkExample, problems
+from rolelogic.tasks.events.grammars import FOLDS, Example, Grammars, learn_grammars, path_facts
+from rolelogic.tasks.events.names import name_problems
+from rolelogic.tasks.events.proposals import with_paths
+from rolelogic.tasks.events.scenes import EVIDENCE, Scene, with_sentences
+from rolelogic.tasks.events.schema import EventSchema, read_schema, require_interface
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 

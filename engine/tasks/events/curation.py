@@ -8,9 +8,9 @@ from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import EventDocument
 from rolelogic.syntax.sequences import Pattern
 from rolelogic.tasks.dispatch import LabelOptions, Labels
-from rolelogic.tasks.event_labeller import EventLabeller
-from rolelogic.tasks.event_scenes import Scene, with_dependencies
-from rolelogic.tasks.event_sequences import with_entities, with_matches
+from rolelogic.tasks.events.labeller import EventLabeller
+from rolelogic.tasks.events.scenes import Scene, with_dependencies
+from rolelogic.tasks.events.sequences import with_entities, with_matches
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 

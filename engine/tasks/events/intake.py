@@ -26,8 +26,8 @@ from rolelogic.syntax.events import (
 )
 from rolelogic.syntax.parser import parse
 from rolelogic.tasks.dispatch import TrainOptions
-from rolelogic.tasks.event_scenes import EVIDENCE
-from rolelogic.tasks.event_schema import read_schema, require_interface
+from rolelogic.tasks.events.scenes import EVIDENCE
+from rolelogic.tasks.events.schema import read_schema, require_interface
 
 _MARKS = ("negation", "speculation")
 

@@ -26,7 +26,7 @@ from rolelogic.models import weights_file
 from rolelogic.models.fingerprints import UNTRAINED, needs_training
 from rolelogic.models.folder import ADDED, MARKOV_LOGIC, ModelFolder
 from rolelogic.rule_files import read_text
-from rolelogic.tasks.network_evidence import Reader, typed
+from rolelogic.tasks.networks.evidence import Reader, typed
 
 _log = logging.getLogger("rolelogic")
 

@@ -9,8 +9,8 @@ from rolelogic.language.diagnostics import Diagnostic
 from rolelogic.language.examples import Claim, Example
 from rolelogic.language.ranges import LOWER_CASE, ONE_WORD, UPPER_CASE
 from rolelogic.syntax.document import Document, Frame, Sentence
-from rolelogic.tasks import roles
 from rolelogic.tasks.dispatch import Labelling
+from rolelogic.tasks.roles import frames as roles
 
 # What `roles.evidence` guarantees of each argument, for the warning on constants that cannot match.
 EVIDENCE_TRAITS: Mapping[str, Sequence[Set[str]]] = {

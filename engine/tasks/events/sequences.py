@@ -8,7 +8,7 @@ from rolelogic.language.program import Row
 from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Trigger
 from rolelogic.syntax.sequences import Group, Pattern, Token
-from rolelogic.tasks.event_scenes import Scene, placed, scenes
+from rolelogic.tasks.events.scenes import Scene, placed, scenes
 from rolelogic.tasks.sequence_patterns import TRIGGER
 
 

@@ -16,16 +16,16 @@ from rolelogic.models.loading import load
 from rolelogic.models.reasoner import Decision, Reasoner
 from rolelogic.syntax.document import Document
 from rolelogic.syntax.events import Event, EventDocument, Trigger, sentences_of
-from rolelogic.tasks import event_scenes
 from rolelogic.tasks.dispatch import Labels
-from rolelogic.tasks.event_grammars import Grammars, grammar_texts, load_grammars, path_facts
-from rolelogic.tasks.event_names import Tokens
-from rolelogic.tasks.event_proposals import with_paths
-from rolelogic.tasks.event_scenes import Scene, placed
-from rolelogic.tasks.event_schema import QUERIES, EventSchema, read_schema, require_interface
-from rolelogic.tasks.event_wholes import Graph, whole_events
-from rolelogic.tasks.labeller import conflict
+from rolelogic.tasks.events import scenes as event_scenes
+from rolelogic.tasks.events.grammars import Grammars, grammar_texts, load_grammars, path_facts
+from rolelogic.tasks.events.names import Tokens
+from rolelogic.tasks.events.proposals import with_paths
+from rolelogic.tasks.events.scenes import Scene, placed
+from rolelogic.tasks.events.schema import QUERIES, EventSchema, read_schema, require_interface
+from rolelogic.tasks.events.wholes import Graph, whole_events
 from rolelogic.tasks.portions import portions
+from rolelogic.tasks.roles.labeller import conflict
 
 _SENTENCES = 256  # that cross into Prolog at once
 

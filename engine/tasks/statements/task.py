@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from rolelogic.formats import statement_table
-from rolelogic.tasks import event_task
 from rolelogic.tasks.dispatch import Stream, Task
-from rolelogic.tasks.statements import StatementLabeller
+from rolelogic.tasks.events import task as event_task
+from rolelogic.tasks.statements.labeller import StatementLabeller
 
 _EVENTS: Task[Any] = event_task.TASK
 

@@ -11,7 +11,7 @@ from rolelogic.syntax.document import Sentence
 from rolelogic.syntax.lemmas import lemma
 from rolelogic.syntax.sequences import Pattern, Token
 from rolelogic.syntax.tree import Tree
-from rolelogic.tasks import roles
+from rolelogic.tasks.roles import frames as roles
 from rolelogic.tasks.sequence_patterns import TRIGGER
 
 _MENDED = "X"  # the treebank's label for a constituent of no known kind

@@ -15,10 +15,11 @@ from rolelogic.language.statements import Rule
 from rolelogic.models.saving import train_into
 from rolelogic.models.training import Corpus, reach
 from rolelogic.syntax.document import Document, Sentence
-from rolelogic.tasks import role_sequences, roles
 from rolelogic.tasks.dispatch import Course, LabelOptions, TrainOptions
-from rolelogic.tasks.labeller import Labeller
-from rolelogic.tasks.role_corpus import corpus, read_sentences
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles import sequences as role_sequences
+from rolelogic.tasks.roles.corpus import corpus, read_sentences
+from rolelogic.tasks.roles.labeller import Labeller
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 

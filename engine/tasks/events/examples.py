@@ -14,7 +14,7 @@ from rolelogic.formats import plain
 from rolelogic.syntax.document import Argument, Document, Entity, Frame, Sentence
 from rolelogic.syntax.events import ANY_EVENT, Event, EventDocument, Trigger, anchor
 from rolelogic.tasks.dispatch import Labels
-from rolelogic.tasks.event_labeller import EventLabeller
+from rolelogic.tasks.events.labeller import EventLabeller
 
 _MARKED = re.compile(r"\[([^\[\]|]+)(?:\|([^\[\]|]+))?\]")
 

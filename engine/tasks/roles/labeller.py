@@ -12,9 +12,9 @@ from rolelogic.models.loading import load
 from rolelogic.models.reasoner import Decision, Reasoner
 from rolelogic.syntax.document import Document, Sentence
 from rolelogic.syntax.events import by_sentence, sentences_of
-from rolelogic.tasks import roles
 from rolelogic.tasks.dispatch import Labels
-from rolelogic.tasks.role_sequences import with_matches
+from rolelogic.tasks.roles import frames as roles
+from rolelogic.tasks.roles.sequences import with_matches
 from rolelogic.tasks.sequence_patterns import patterns_of
 
 _SENTENCES = 512  # that cross into Prolog at once

@@ -13,14 +13,14 @@ from rolelogic.models.reasoner import Reasoner
 from rolelogic.rule_files import library
 from rolelogic.syntax.document import Document, Sentence
 from rolelogic.syntax.events import EventDocument, sentences_of
-from rolelogic.tasks import event_schema
 from rolelogic.tasks.dispatch import LabelOptions, Labels
-from rolelogic.tasks.event_curation import CuratedLabeller
-from rolelogic.tasks.event_scenes import bare_scene, scene, with_dependencies
-from rolelogic.tasks.labeller import Labeller
+from rolelogic.tasks.events import schema as event_schema
+from rolelogic.tasks.events.curation import CuratedLabeller
+from rolelogic.tasks.events.scenes import bare_scene, scene, with_dependencies
 from rolelogic.tasks.portions import portions
-from rolelogic.tasks.statement_odds import Weigher, probability
-from rolelogic.tasks.statement_rows import QUERIES, WANTED, Claims, Draft, table
+from rolelogic.tasks.roles.labeller import Labeller
+from rolelogic.tasks.statements.odds import Weigher, probability
+from rolelogic.tasks.statements.rows import QUERIES, WANTED, Claims, Draft, table
 
 
 class _Events(CuratedLabeller):

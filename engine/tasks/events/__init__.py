@@ -1,0 +1,1 @@
+"""Biomedical events: entities, triggers and links, and the whole events that they make."""

@@ -1,0 +1,1 @@
+"""Markov logic programs of the user's own."""

@@ -1,0 +1,1 @@
+"""Semantic roles: sentences with trees in, frames out."""

@@ -1,0 +1,1 @@
+"""The table of statements, from events and roles."""
