@@ -16,7 +16,7 @@ def caches() -> Iterator[Any]:
     """The engine's functions with a cache of limited size, and its dicts that fill themselves."""
     modules = [module for name, module in sys.modules.items() if name.startswith("rolelogic.")]
     for value in {id(v): v for module in modules for v in vars(module).values()}.values():
-        limited = hasattr(value, "cache_info") and value.cache_info().maxsize is not None
+        limited = hasattr(type(value), "cache_info") and value.cache_info().maxsize is not None
         if limited or (isinstance(value, dict) and hasattr(value, "__missing__")):
             yield value
 
