@@ -23,8 +23,9 @@ class KeyIndex:
     def _buckets(self) -> tuple[np.uint64, NDArray[np.int32], Keys]:
         bits = len(self.keys).bit_length() + 1
         shift = np.uint64(64 - bits)
-        sizes = np.bincount((self.keys >> shift).astype(np.intp), minlength=1 << bits)
-        starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+        tops = (self.keys >> shift).view(np.intp)
+        steps = np.diff(tops, prepend=-1, append=(1 << bits) - 1)
+        starts = np.repeat(np.arange(len(steps), dtype=np.int32), steps)
         return shift, starts, np.append(self.keys, np.uint64(2**64 - 1))
 
     def find(self, keys: Keys) -> Indices:
