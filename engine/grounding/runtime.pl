@@ -294,7 +294,7 @@ builtin_matches(Text, Pattern) :-
     (   trie_lookup(Trie, Pattern-Text, Known) -> true
     ;   ( python_search(Text, Pattern) -> Known = true ; Known = false ),
         trie_insert(Trie, Pattern-Text, Known),
-        (   trie_property(Trie, value_count(Count)), Count > 30000
+        (   trie_property(Trie, value_count(Count)), Count > 2000
         ->  nb_delete(matches), trie_destroy(Trie)
         ;   true
         )

@@ -46,4 +46,4 @@ def test_prologs_atom_table_stays_small_as_a_pattern_meets_new_words(answers):
     before = atoms() if answers(rules, "odd", w=[("a1",)]) else 0
     for start in range(0, 75_000, 15_000):
         assert not answers(rules, "odd", w=[(f"w{k}",) for k in range(start, start + 15_000)])
-    assert atoms("garbage_collect_clauses, garbage_collect_atoms") - before < 50_000
+    assert atoms("garbage_collect_clauses, garbage_collect_atoms") - before < 20_000
