@@ -11,7 +11,9 @@ from rolelogic.tasks.dispatch import LabelOptions, task_named
 GAUGES = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "gauges.py"))
 atoms, caches = GAUGES["atoms"], GAUGES["caches"]
 TEXT = "IL-{0} induces the phosphorylation of STAT{0} and Jak{0} in zq{0}ated T{0} cells. "
-EMPTIED = "nb_delete(matches), garbage_collect_clauses" + ", garbage_collect_atoms" * 2
+EMPTIED = (
+    "nb_delete(matches)" + ", garbage_collect, garbage_collect_clauses, garbage_collect_atoms" * 3
+)
 
 
 def test_words_leave_nothing_behind_in_python_or_prolog():
