@@ -1,6 +1,6 @@
 """Rebuild the weights and the mined rules of rules/roles/: `python -m training.roles CORPORA`.
 
-Only training splits are read. docs/models.md gives the reason for each part of the corpus.
+Only training splits are read. docs/figures.md gives the reason for each part of the corpus.
 """
 
 import argparse
