@@ -233,7 +233,7 @@ def test_prose_is_prose(text):
         (lzma.compress(b"TNF binds."), "an archive.*unpack it"),
         ("TNF binds.".encode("utf-16"), "--encoding utf-16"),
         ("TNF binds.\n5 µM".encode("cp1252"), "a.txt:2: .*not UTF-8.*--encoding"),
-        (gzip.compress(b"TNF binds. " * 99)[:-9], "gzip file is cut off"),
+        (gzip.compress(b"TNF binds. " * 99, mtime=0)[:-9], "gzip file is cut off"),
         (" \n", "nothing to label"),
     ],
 )
