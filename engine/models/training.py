@@ -104,7 +104,7 @@ def train(
     for address, text in mined.items():
         sources.add_text(text, address.as_posix())
     grounder = Grounder(check(sources, corpus.evidence))
-    grounding = partial(ground_examples, Grounder(grounder.program), prior=prior)
+    grounding = partial(ground_examples, Grounder(grounder.compiled), prior=prior)
     batches = _over(corpus, grounding, workers, settings.seed, "grounding")
     learner = Learner(grounder, batches, settings)
     if learner.counts["gold"] == learner.counts["no candidate"]:
