@@ -48,6 +48,10 @@ class Atoms:
     def __len__(self) -> int:
         return len(self.site_of)
 
+    def places_of(self, atoms: Indices) -> list[int]:
+        """The places in the batch of the problems that have one of these sorted atoms."""
+        return np.flatnonzero(np.diff(np.searchsorted(atoms, self.starts))).tolist()
+
     def named(self, atoms: Indices) -> list[tuple[str, Row]]:
         """Each atom's predicate and arguments."""
         sites = map(self.sites.__getitem__, self.site_of[atoms].tolist())

@@ -73,8 +73,8 @@ def best_world(
 def _doubtful(places: list[int], atoms: Atoms, world: World, sound: World | None) -> list[int]:
     if sound is None or not places:
         return places
-    differences = np.diff(np.searchsorted(np.flatnonzero(world != sound), atoms.starts))
-    return [k for k in places if differences[k]]
+    differing = set(atoms.places_of(np.flatnonzero(world != sound)))
+    return [k for k in places if k in differing]
 
 
 def true_atoms(

@@ -25,8 +25,7 @@ def rival(
     all_hard = all(formulae[search.formula].hard for search in grounder.compiled.searches)
     solution = best_world(grounder, atoms, scores, weights, target if all_hard else None)
     wrong = np.flatnonzero(solution.world != target)
-    erring = np.flatnonzero(np.diff(np.searchsorted(wrong, atoms.starts))).tolist()
-    erring = [place for place in erring if place not in solution.conflicts]
+    erring = [place for place in atoms.places_of(wrong) if place not in solution.conflicts]
     leads, behind = (_counts(grounder, atoms, world, erring) for world in (target, solution.world))
     for place in erring:
         leads[place].subtract(behind[place])
