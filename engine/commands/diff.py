@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     loaded = task.loaded
     added = added_files(loaded, args.rules)
     comparison = Comparison(
-        task, Edit(loaded.sources, added, task.EVIDENCE, loaded.weights, task.QUERIES)
+        task, Edit(loaded.sources, added, task.EVIDENCE, loaded.weights, loaded.compiled.queries)
     )
     with output_file(args.output) as stream:
         with progress("comparing", "sentences") as advance:

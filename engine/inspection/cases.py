@@ -194,7 +194,6 @@ class Task(ABC):
     loaded: Loaded
     least: float | None = None  # as `--min-score`
     EVIDENCE: ClassVar[Mapping[str, Sequence[Set[str]]]]  # as `checker.diagnose` takes it
-    QUERIES: ClassVar[Sequence[str]]
     DEPENDENCIES: ClassVar[bool] = False  # whether it needs them of the parser
     UNSEEN: ClassVar[Sequence[str]] = ()  # hidden predicates that no case decides
     STAGED: ClassVar[bool] = False  # the rules have a part in making a problem's evidence

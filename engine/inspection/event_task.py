@@ -24,7 +24,6 @@ from rolelogic.models.reasoner import Decision, Reasoner
 from rolelogic.syntax.document import Document, Entity
 from rolelogic.syntax.events import Event, EventDocument
 from rolelogic.tasks.events import corpus as event_corpus
-from rolelogic.tasks.events import schema as event_schema
 from rolelogic.tasks.events import task as event_task
 from rolelogic.tasks.events.grammars import symbols
 from rolelogic.tasks.events.labeller import EventLabeller
@@ -238,7 +237,7 @@ class WholeCase(_SceneCase):
 
 
 class EventTask(Task):
-    EVIDENCE, QUERIES = event_task.TASK.evidence, tuple(event_schema.QUERIES)
+    EVIDENCE = event_task.TASK.evidence
     DEPENDENCIES = STAGED = True
     UNSEEN = (NAMED,)
 

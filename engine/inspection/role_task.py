@@ -44,7 +44,7 @@ class RoleCase(Case):
 
 
 class RoleTask(Task):
-    EVIDENCE, QUERIES = EVIDENCE_TRAITS, roles.QUERIES
+    EVIDENCE = EVIDENCE_TRAITS
 
     def __init__(self, labeller: Labeller) -> None:
         self._labeller, self.loaded = labeller, labeller.loaded

@@ -112,8 +112,8 @@ class Session:
 
     def diff(self, cases: Sequence[Case]) -> Reply:
         task = self.task
-        weights = task.loaded.weights
-        edit = Edit(self._sources, self._added, task.EVIDENCE, weights, task.QUERIES, self._before)
+        weights, queries = task.loaded.weights, task.loaded.compiled.queries
+        edit = Edit(self._sources, self._added, task.EVIDENCE, weights, queries, self._before)
         comparison = Comparison(task, edit)
         changes = list(comparison.between(self._old, cases)) if cases else []
         return _printed([*comparison.summary(), "", *changes])
@@ -153,8 +153,8 @@ class Session:
         return sources
 
     def _reasoner(self, sources: Sources) -> Reasoner:
-        task = self.task
-        return Reasoner(check(sources, task.EVIDENCE), task.loaded.weights, task.QUERIES)
+        program, loaded = check(sources, self.task.EVIDENCE), self.task.loaded
+        return Reasoner(program, loaded.weights, loaded.compiled.queries)
 
     def _cases(self, reasoner: Reasoner) -> list[Case]:
         return self.task.cases(self._subjects, reasoner=reasoner) if self._subjects else []
